@@ -1,0 +1,28 @@
+package dev.tensite.cpu.kernel;
+
+/**
+ * The sizes that follow from the processor's vectors. Plain and vector kernels share them, and so share packed weights.
+ *
+ * @param lanes floats in a vector
+ * @param tileVectors vectors in a row of the widest register tile
+ */
+public record Geometry(int lanes, int tileVectors) {
+    /** Rows of the tallest register tile. Shorter tiles have any even number. */
+    public static final int TILE_ROWS = 6;
+
+    /** Six rows of four vectors need 32 registers, which x86 has only with AVX-512. */
+    public static Geometry of(int lanes) {
+        boolean x86 = System.getProperty("os.arch", "").matches("amd64|x86.*");
+        return new Geometry(lanes, x86 && lanes < 16 ? 2 : 4);
+    }
+
+    /** Columns in a full panel of packed weights. */
+    public int panelWidth() {
+        return lanes * tileVectors;
+    }
+
+    /** Rounds up to whole vectors. */
+    public int pad(int columns) {
+        return (columns + lanes - 1) & -lanes;
+    }
+}

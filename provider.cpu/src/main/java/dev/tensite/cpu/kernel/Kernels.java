@@ -1,0 +1,108 @@
+package dev.tensite.cpu.kernel;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The kernels of one site. Each is made when first asked for, and from then on warms up in the background. */
+public final class Kernels implements AutoCloseable {
+    /** Positions that the main loop of a sliding window takes at once. */
+    public static final int WINDOW_POSITIONS = 4;
+
+    private static final List<MapOp> FOLDS = List.of(MapOp.ADD, MapOp.MUL, MapOp.MIN, MapOp.MAX);
+
+    private final Geometry geometry;
+    private final Function<KernelSpec, Kernel> first;
+    private final @Nullable Warmer warmer;
+    private final ConcurrentMap<KernelSpec, KernelSlot> slots = new ConcurrentHashMap<>();
+
+    private Kernels(Geometry geometry, Function<KernelSpec, Kernel> first, @Nullable Warmer warmer) {
+        this.geometry = geometry;
+        this.first = first;
+        this.warmer = warmer;
+    }
+
+    /** Plain loops for good. */
+    public static Kernels plain() {
+        Geometry geometry = new Geometry(4, 4);
+        return new Kernels(geometry, spec -> PlainKernels.create(spec, geometry), null);
+    }
+
+    /** Plain loops at first, each replaced by its vector kernel once that is compiled. */
+    public static Kernels warming(VectorSource vectors) {
+        Geometry geometry = Geometry.of(vectors.lanes());
+        return new Kernels(geometry, spec -> PlainKernels.create(spec, geometry), new Warmer(vectors));
+    }
+
+    /** Vector kernels from the first call, however slow: for holding them to the reference. */
+    public static Kernels cold(VectorSource vectors) {
+        Geometry geometry = Geometry.of(vectors.lanes());
+        return new Kernels(
+                geometry, spec -> isVectorised(spec) ? vectors.create(spec) : PlainKernels.create(spec, geometry), null);
+    }
+
+    private static boolean isVectorised(KernelSpec spec) {
+        return !(spec instanceof KernelSpec.Mapping mapping) || mapping.op().isVectorised();
+    }
+
+    public Geometry geometry() {
+        return geometry;
+    }
+
+    public Kernel map(MapOp op) {
+        return get(new KernelSpec.Mapping(op));
+    }
+
+    public Kernel get(KernelSpec spec) {
+        KernelSlot slot = slots.get(spec);
+        return slot != null ? slot : slots.computeIfAbsent(spec, this::create);
+    }
+
+    private KernelSlot create(KernelSpec spec) {
+        KernelSlot slot = new KernelSlot(spec, first.apply(spec));
+        if (warmer != null && isVectorised(spec)) {
+            warmer.add(slot);
+        }
+        return slot;
+    }
+
+    /** Every kernel that has a vector version. */
+    public List<KernelSpec> vectorised() {
+        List<KernelSpec> specs = new ArrayList<>();
+        for (int vectors = geometry.tileVectors(); vectors > 0; vectors--) {
+            for (int rows = Geometry.TILE_ROWS; rows > 0; rows -= 2) {
+                specs.add(new KernelSpec.Tile(rows, vectors));
+            }
+        }
+        specs.add(new KernelSpec.RowSoftmax());
+        specs.add(new KernelSpec.RowNorm());
+        Stream.of(MapOp.values()).filter(MapOp::isVectorised).forEach(op -> specs.add(new KernelSpec.Mapping(op)));
+        FOLDS.forEach(op -> specs.add(new KernelSpec.RowFold(op)));
+        for (MapOp op : List.of(MapOp.MULTIPLY_ADD, MapOp.ADD, MapOp.MAX)) {
+            specs.add(new KernelSpec.Taps(op, WINDOW_POSITIONS));
+            specs.add(new KernelSpec.Taps(op, 1));
+        }
+        return specs;
+    }
+
+    /** Warms every kernel, and tells whether that has ended in time. */
+    public boolean awaitWarm(Duration timeout) throws InterruptedException {
+        if (warmer == null) {
+            return true;
+        }
+        vectorised().forEach(this::get);
+        return warmer.await(timeout);
+    }
+
+    @Override
+    public void close() {
+        if (warmer != null) {
+            warmer.close();
+        }
+    }
+}

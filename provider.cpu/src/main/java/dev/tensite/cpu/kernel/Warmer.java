@@ -1,0 +1,185 @@
+package dev.tensite.cpu.kernel;
+
+import com.sun.management.ThreadMXBean;
+import dev.tensite.cpu.pool.Daemons;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs vector kernels on tiny inputs until the optimising compiler has taken them, and only then lets calls use them.
+ * Before that they box every vector and are hundreds of times slower than plain loops, so a kernel is warm exactly when
+ * it stops allocating. The thread ends when nothing is left to warm.
+ */
+final class Warmer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Warmer.class);
+
+    /** Enough rounds to pass the compiler's thresholds. After them, it is a matter of waiting for it. */
+    private static final int EAGER_ROUNDS = 500;
+
+    /** About a minute of waiting. */
+    private static final int MAX_ROUNDS = 200_000;
+
+    private static final int ROUNDS_PER_TURN = 10;
+    private static final long PAUSE_NANOS = 3_000_000;
+
+    /** Warming few at a time gets the first ones, which are asked for first, ready soonest. */
+    private static final int AT_ONCE = 4;
+
+    private final VectorSource vectors;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition idle = lock.newCondition();
+    private final Deque<KernelSlot> waiting = new ArrayDeque<>();
+    private @Nullable Thread thread;
+    private volatile boolean closed;
+    private volatile boolean allWarm = true;
+
+    private static final class Candidate {
+        final KernelSlot slot;
+        final Probe probe;
+        int rounds;
+
+        Candidate(KernelSlot slot, Probe probe) {
+            this.slot = slot;
+            this.probe = probe;
+        }
+    }
+
+    Warmer(VectorSource vectors) {
+        this.vectors = vectors;
+    }
+
+    void add(KernelSlot slot) {
+        lock.lock();
+        try {
+            if (slot.spec() instanceof KernelSpec.Tile) {
+                waiting.addFirst(slot);
+            } else {
+                waiting.addLast(slot);
+            }
+            if (thread == null && !closed) {
+                thread = Daemons.create("tensite-cpu-warm-up", this::warmAll);
+                thread.start();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    boolean await(Duration timeout) throws InterruptedException {
+        lock.lock();
+        try {
+            long left = TimeUnit.NANOSECONDS.convert(timeout);
+            while (thread != null && left > 0) {
+                left = idle.awaitNanos(left);
+            }
+            return thread == null && waiting.isEmpty() && allWarm;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void warmAll() {
+        List<Candidate> active = new ArrayList<>();
+        try {
+            ThreadMXBean allocations = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+            while (refill(active)) {
+                active.removeIf(candidate -> takeTurn(candidate, allocations));
+                if (!active.isEmpty() && active.stream().allMatch(candidate -> candidate.rounds > EAGER_ROUNDS)) {
+                    LockSupport.parkNanos(PAUSE_NANOS);
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            allWarm = false;
+            LOG.warn("Warming the vector kernels failed, so some work stays on slower plain loops", e);
+            finish();
+        }
+    }
+
+    /** Takes on waiting kernels. Returns false, having marked this thread as gone, if there is nothing to do. */
+    private boolean refill(List<Candidate> active) {
+        while (active.size() < AT_ONCE) {
+            KernelSlot next = next();
+            if (next == null) {
+                break;
+            }
+            active.add(new Candidate(next, new Probe(next.spec(), vectors)));
+        }
+        lock.lock();
+        try {
+            boolean done = closed || (active.isEmpty() && waiting.isEmpty());
+            if (done) {
+                finish();
+            }
+            return !done;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private @Nullable KernelSlot next() {
+        lock.lock();
+        try {
+            return waiting.poll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void finish() {
+        lock.lock();
+        try {
+            thread = null;
+            idle.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns whether the candidate needs no more turns. */
+    private boolean takeTurn(Candidate candidate, ThreadMXBean allocations) {
+        long before = allocations.getCurrentThreadAllocatedBytes();
+        for (int i = 0; i < ROUNDS_PER_TURN && !closed; i++) {
+            candidate.probe.round();
+        }
+        candidate.rounds += ROUNDS_PER_TURN;
+        // If the JVM counts no allocations, the kernel is taken on trust at the end of the eager rounds.
+        boolean warm = before < 0
+                ? candidate.rounds > 10 * EAGER_ROUNDS
+                : allocations.getCurrentThreadAllocatedBytes() == before;
+        if (warm && !closed) {
+            candidate.slot.replace(candidate.probe.kernel());
+            LOG.debug("{} is warm after {} rounds", candidate.slot.spec(), candidate.rounds);
+        } else if (candidate.rounds >= MAX_ROUNDS) {
+            allWarm = false;
+            LOG.warn("This JVM does not compile the vector kernel {}, so it stays on plain loops", candidate.slot.spec());
+            return true;
+        }
+        return warm;
+    }
+
+    @Override
+    public void close() {
+        Thread running;
+        lock.lock();
+        try {
+            closed = true;
+            running = thread;
+        } finally {
+            lock.unlock();
+        }
+        if (running != null) {
+            Daemons.join(running, Duration.ofSeconds(5));
+        }
+    }
+}

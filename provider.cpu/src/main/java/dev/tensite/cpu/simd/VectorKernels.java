@@ -1,0 +1,43 @@
+package dev.tensite.cpu.simd;
+
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
+import dev.tensite.cpu.kernel.Template;
+import dev.tensite.cpu.kernel.VectorSource;
+import java.lang.invoke.MethodHandles;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+
+/** Makes the vector version of each kernel. */
+public final class VectorKernels implements VectorSource {
+    /** Tests set this property to check widths that the processor does not have. */
+    private static final int BITS = Integer.getInteger(
+            "dev.tensite.cpu.simd.bits", Math.min(FloatVector.SPECIES_PREFERRED.vectorBitSize(), 512));
+
+    static final VectorSpecies<Float> SPECIES = VectorSpecies.of(float.class, VectorShape.forBitSize(BITS));
+
+    public VectorKernels() {
+        // Loading one more kind of vector discards compiled code that assumed there was none, so load all of them now.
+        FloatVector zero = FloatVector.zero(SPECIES);
+        var _ = zero.blend(zero, zero.eq(zero)).reinterpretAsInts();
+    }
+
+    @Override
+    public int lanes() {
+        return SPECIES.length();
+    }
+
+    @Override
+    public Kernel create(KernelSpec spec) {
+        MethodHandles.Lookup lookup = MethodHandles.lookup();
+        return switch (spec) {
+            case KernelSpec.Mapping mapping -> Template.instantiate(lookup, VectorMapping.class, mapping.op());
+            case KernelSpec.Tile tile -> Template.instantiate(lookup, VectorTile.class, tile);
+            case KernelSpec.Taps taps -> Template.instantiate(lookup, VectorTaps.class, taps);
+            case KernelSpec.RowFold fold -> Template.instantiate(lookup, VectorRowFold.class, fold.op());
+            case KernelSpec.RowSoftmax _ -> new VectorSoftmax();
+            case KernelSpec.RowNorm _ -> new VectorRowNorm();
+        };
+    }
+}

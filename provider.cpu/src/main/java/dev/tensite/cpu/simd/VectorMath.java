@@ -1,0 +1,139 @@
+package dev.tensite.cpu.simd;
+
+import static dev.tensite.cpu.simd.VectorKernels.SPECIES;
+
+import dev.tensite.cpu.kernel.Fits;
+import dev.tensite.cpu.kernel.MapOp;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
+
+/** The meaning of each {@link MapOp} for a vector. */
+final class VectorMath {
+    /** Adding this to a float of smaller size leaves the nearest whole number in the low bits of the sum. */
+    private static final float SHIFTER = 0x1.8p23f;
+
+    private static final float WHOLE_FROM = 0x1p23f;
+    private static final int EXPONENT_BIAS = 127;
+    private static final int FRACTION_BITS = 23;
+    private static final float LOG2_E = 1.442695f;
+
+    /** ln 2 in two parts, the first so short that its multiples are exact. */
+    private static final float LN2_HIGH = 0x1.63p-1f;
+
+    private static final float LN2_LOW = -2.1219444e-4f;
+
+    /** {@link #boundedExp} is exactly 0 at the first and infinite at the second. */
+    static final float EXP_ZERO = -88f;
+
+    private static final float EXP_INFINITE = 89f;
+
+    /** A function of up to three vectors. */
+    @FunctionalInterface
+    interface Function {
+        FloatVector apply(FloatVector x, FloatVector y, FloatVector z);
+    }
+
+    private VectorMath() {}
+
+    static Function of(MapOp op) {
+        return switch (op) {
+            case COPY -> (x, _, _) -> x;
+            case NEG -> (x, _, _) -> x.neg();
+            case ABS -> (x, _, _) -> x.abs();
+            case FLOOR -> (x, _, _) -> floor(x);
+            case ROUND -> (x, _, _) -> round(x);
+            case SQRT -> (x, _, _) -> x.sqrt();
+            case EXP -> (x, _, _) -> exp(x);
+            case TANH -> (x, _, _) -> tanh(x);
+            case ERF -> (x, _, _) -> erf(x);
+            case SIGMOID -> (x, _, _) -> all(1).div(boundedExp(clampForExp(x.neg())).add(1));
+            case GELU -> (x, _, _) -> erf(x.mul(0.70710677f)).add(1).mul(x.mul(0.5f));
+            case GELU_TANH -> (x, _, _) -> geluTanh(x);
+            case NONZERO -> (x, _, _) -> all(1).blend(all(0), x.eq(all(0)));
+            case ADD -> (x, y, _) -> x.add(y);
+            case SUB -> (x, y, _) -> x.sub(y);
+            case MUL -> (x, y, _) -> x.mul(y);
+            case DIV -> (x, y, _) -> x.div(y);
+            case MIN -> (x, y, _) -> x.min(y);
+            case MAX -> (x, y, _) -> x.max(y);
+            case EQUAL -> (x, y, _) -> all(0).blend(all(1), x.eq(y));
+            case LESS -> (x, y, _) -> all(0).blend(all(1), x.lt(y));
+            case LESS_EQUAL -> (x, y, _) -> all(0).blend(all(1), x.compare(VectorOperators.LE, y));
+            case MULTIPLY_ADD -> (x, y, z) -> x.mul(y).add(z);
+            case CLAMP -> VectorMath::clamp;
+            case SELECT -> (x, y, z) -> y.blend(z, x.eq(all(0)));
+            default -> throw new IllegalArgumentException(op + " has no vector kernel");
+        };
+    }
+
+    private static FloatVector all(float value) {
+        return FloatVector.broadcast(SPECIES, value);
+    }
+
+    /** Keeps NaN, as min and max would at thrice the cost. */
+    private static FloatVector clamp(FloatVector x, FloatVector low, FloatVector high) {
+        FloatVector raised = x.blend(low, x.lt(low));
+        return raised.blend(high, high.lt(raised));
+    }
+
+    private static FloatVector clampForExp(FloatVector x) {
+        return clamp(x, all(EXP_ZERO), all(EXP_INFINITE));
+    }
+
+    /** Exp of an argument between the two bounds. Results near the ends of float's range become 0 or infinite. */
+    static FloatVector boundedExp(FloatVector x) {
+        FloatVector shifted = x.fma(all(LOG2_E), all(SHIFTER + EXPONENT_BIAS));
+        FloatVector power = shifted.sub(all(SHIFTER + EXPONENT_BIAS));
+        FloatVector r = power.fma(all(-LN2_LOW), power.fma(all(-LN2_HIGH), x));
+        FloatVector p = r.fma(all(Fits.EXP_5), all(Fits.EXP_4));
+        p = p.fma(r, all(Fits.EXP_3)).fma(r, all(Fits.EXP_2));
+        p = p.fma(r, all(Fits.EXP_1)).fma(r, all(1));
+        IntVector twoToPower = shifted.reinterpretAsInts().lanewise(VectorOperators.LSHL, FRACTION_BITS);
+        return p.mul(twoToPower.reinterpretAsFloats());
+    }
+
+    /** The square of exp of half the argument, which overflows and underflows just where exp does. */
+    private static FloatVector exp(FloatVector x) {
+        FloatVector root = boundedExp(clampForExp(x.mul(0.5f)));
+        return root.mul(root);
+    }
+
+    private static FloatVector geluTanh(FloatVector x) {
+        FloatVector inner = x.mul(x).fma(all(-Fits.GELU_CUBIC), all(-Fits.GELU_LINEAR));
+        return x.div(boundedExp(clampForExp(inner.mul(x))).add(1));
+    }
+
+    private static FloatVector erf(FloatVector value) {
+        FloatVector x = clamp(value, all(-Fits.ERF_LIMIT), all(Fits.ERF_LIMIT));
+        FloatVector s = x.mul(x);
+        FloatVector p = s.fma(all(Fits.ERF_P5), all(Fits.ERF_P4)).fma(s, all(Fits.ERF_P3));
+        p = p.fma(s, all(Fits.ERF_P2)).fma(s, all(Fits.ERF_P1)).fma(s, all(Fits.ERF_P0));
+        FloatVector q = s.fma(all(Fits.ERF_Q5), all(Fits.ERF_Q4)).fma(s, all(Fits.ERF_Q3));
+        q = q.fma(s, all(Fits.ERF_Q2)).fma(s, all(Fits.ERF_Q1)).fma(s, all(1));
+        return x.mul(p).div(q);
+    }
+
+    private static FloatVector tanh(FloatVector value) {
+        FloatVector x = clamp(value, all(-Fits.TANH_LIMIT), all(Fits.TANH_LIMIT));
+        FloatVector s = x.mul(x);
+        FloatVector p = s.fma(all(Fits.TANH_P4), all(Fits.TANH_P3)).fma(s, all(Fits.TANH_P2));
+        p = p.fma(s, all(Fits.TANH_P1)).fma(s, all(1));
+        FloatVector q = s.fma(all(Fits.TANH_Q4), all(Fits.TANH_Q3)).fma(s, all(Fits.TANH_Q2));
+        q = q.fma(s, all(Fits.TANH_Q1)).fma(s, all(1));
+        // The quotient can exceed 1 by a rounding error, which would break a following sqrt(1 - t * t).
+        return clamp(x.mul(p).div(q).mul(Math.nextUp(1f)), all(-1), all(1));
+    }
+
+    private static FloatVector round(FloatVector x) {
+        FloatVector size = x.abs();
+        FloatVector whole = size.blend(size.add(WHOLE_FROM).sub(WHOLE_FROM), size.lt(all(WHOLE_FROM)));
+        IntVector sign = x.reinterpretAsInts().and(Integer.MIN_VALUE);
+        return whole.reinterpretAsInts().or(sign).reinterpretAsFloats();
+    }
+
+    private static FloatVector floor(FloatVector x) {
+        FloatVector nearest = round(x);
+        return nearest.blend(nearest.sub(1), x.lt(nearest));
+    }
+}

@@ -1,0 +1,157 @@
+package dev.tensite.cpu.simd;
+
+import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
+import dev.tensite.cpu.kernel.Template;
+import java.lang.invoke.MethodHandles;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The {@link Template} of {@link KernelSpec.Tile}, for up to six rows of four vectors. Accumulators must be locals to
+ * stay in registers, and helpers would not all be inlined, so the tile is written out; the compiler drops what the
+ * constants rule out.
+ */
+final class VectorTile implements Kernel {
+    private static final VectorSpecies<Float> S = VectorKernels.SPECIES;
+    private static final int LANES = S.length();
+    private static final KernelSpec.Tile SPEC = Template.constant(MethodHandles.lookup(), KernelSpec.Tile.class);
+    private static final int ROWS = SPEC.rows();
+    private static final int VECTORS = SPEC.vectors();
+
+    @Override
+    public void run(Arguments a) {
+        float[] start = a.z.floats;
+        int at = a.z.offset;
+        int stride = a.z.stride;
+        FloatVector c00 = FloatVector.fromArray(S, start, at);
+        FloatVector c01 = VECTORS > 1 ? FloatVector.fromArray(S, start, at + LANES) : c00;
+        FloatVector c02 = VECTORS > 2 ? FloatVector.fromArray(S, start, at + 2 * LANES) : c00;
+        FloatVector c03 = VECTORS > 3 ? FloatVector.fromArray(S, start, at + 3 * LANES) : c00;
+        FloatVector c10 = FloatVector.fromArray(S, start, at + stride);
+        FloatVector c11 = VECTORS > 1 ? FloatVector.fromArray(S, start, at + stride + LANES) : c00;
+        FloatVector c12 = VECTORS > 2 ? FloatVector.fromArray(S, start, at + stride + 2 * LANES) : c00;
+        FloatVector c13 = VECTORS > 3 ? FloatVector.fromArray(S, start, at + stride + 3 * LANES) : c00;
+        FloatVector c20 = ROWS > 2 ? FloatVector.fromArray(S, start, at + 2 * stride) : c00;
+        FloatVector c21 = ROWS > 2 && VECTORS > 1 ? FloatVector.fromArray(S, start, at + 2 * stride + LANES) : c00;
+        FloatVector c22 = ROWS > 2 && VECTORS > 2 ? FloatVector.fromArray(S, start, at + 2 * stride + 2 * LANES) : c00;
+        FloatVector c23 = ROWS > 2 && VECTORS > 3 ? FloatVector.fromArray(S, start, at + 2 * stride + 3 * LANES) : c00;
+        FloatVector c30 = ROWS > 2 ? FloatVector.fromArray(S, start, at + 3 * stride) : c00;
+        FloatVector c31 = ROWS > 2 && VECTORS > 1 ? FloatVector.fromArray(S, start, at + 3 * stride + LANES) : c00;
+        FloatVector c32 = ROWS > 2 && VECTORS > 2 ? FloatVector.fromArray(S, start, at + 3 * stride + 2 * LANES) : c00;
+        FloatVector c33 = ROWS > 2 && VECTORS > 3 ? FloatVector.fromArray(S, start, at + 3 * stride + 3 * LANES) : c00;
+        FloatVector c40 = ROWS > 4 ? FloatVector.fromArray(S, start, at + 4 * stride) : c00;
+        FloatVector c41 = ROWS > 4 && VECTORS > 1 ? FloatVector.fromArray(S, start, at + 4 * stride + LANES) : c00;
+        FloatVector c42 = ROWS > 4 && VECTORS > 2 ? FloatVector.fromArray(S, start, at + 4 * stride + 2 * LANES) : c00;
+        FloatVector c43 = ROWS > 4 && VECTORS > 3 ? FloatVector.fromArray(S, start, at + 4 * stride + 3 * LANES) : c00;
+        FloatVector c50 = ROWS > 4 ? FloatVector.fromArray(S, start, at + 5 * stride) : c00;
+        FloatVector c51 = ROWS > 4 && VECTORS > 1 ? FloatVector.fromArray(S, start, at + 5 * stride + LANES) : c00;
+        FloatVector c52 = ROWS > 4 && VECTORS > 2 ? FloatVector.fromArray(S, start, at + 5 * stride + 2 * LANES) : c00;
+        FloatVector c53 = ROWS > 4 && VECTORS > 3 ? FloatVector.fromArray(S, start, at + 5 * stride + 3 * LANES) : c00;
+
+        // Each row has its own offset. That lets callers skip packing the left operand, and it makes the compiler load
+        // each factor just before its use: with constant offsets it loads all six first, and spills on AVX2.
+        float[] x = a.x.floats;
+        int row0 = a.x.offset + a.offsets[a.first];
+        int row1 = a.x.offset + a.offsets[a.first + 1];
+        int row2 = ROWS > 2 ? a.x.offset + a.offsets[a.first + 2] : 0;
+        int row3 = ROWS > 2 ? a.x.offset + a.offsets[a.first + 3] : 0;
+        int row4 = ROWS > 4 ? a.x.offset + a.offsets[a.first + 4] : 0;
+        int row5 = ROWS > 4 ? a.x.offset + a.offsets[a.first + 5] : 0;
+        float[] y = a.y.floats;
+        int panel = a.y.offset;
+        int depth = a.depth;
+        for (int k = 0; k < depth; k++) {
+            at = panel + k * (VECTORS * LANES);
+            FloatVector y0 = FloatVector.fromArray(S, y, at);
+            FloatVector y1 = VECTORS > 1 ? FloatVector.fromArray(S, y, at + LANES) : y0;
+            FloatVector y2 = VECTORS > 2 ? FloatVector.fromArray(S, y, at + 2 * LANES) : y0;
+            FloatVector y3 = VECTORS > 3 ? FloatVector.fromArray(S, y, at + 3 * LANES) : y0;
+            FloatVector factor = FloatVector.broadcast(S, x[row0 + k]);
+            c00 = factor.fma(y0, c00);
+            c01 = VECTORS > 1 ? factor.fma(y1, c01) : c01;
+            c02 = VECTORS > 2 ? factor.fma(y2, c02) : c02;
+            c03 = VECTORS > 3 ? factor.fma(y3, c03) : c03;
+            factor = FloatVector.broadcast(S, x[row1 + k]);
+            c10 = factor.fma(y0, c10);
+            c11 = VECTORS > 1 ? factor.fma(y1, c11) : c11;
+            c12 = VECTORS > 2 ? factor.fma(y2, c12) : c12;
+            c13 = VECTORS > 3 ? factor.fma(y3, c13) : c13;
+            if (ROWS > 2) {
+                factor = FloatVector.broadcast(S, x[row2 + k]);
+                c20 = factor.fma(y0, c20);
+                c21 = VECTORS > 1 ? factor.fma(y1, c21) : c21;
+                c22 = VECTORS > 2 ? factor.fma(y2, c22) : c22;
+                c23 = VECTORS > 3 ? factor.fma(y3, c23) : c23;
+                factor = FloatVector.broadcast(S, x[row3 + k]);
+                c30 = factor.fma(y0, c30);
+                c31 = VECTORS > 1 ? factor.fma(y1, c31) : c31;
+                c32 = VECTORS > 2 ? factor.fma(y2, c32) : c32;
+                c33 = VECTORS > 3 ? factor.fma(y3, c33) : c33;
+            }
+            if (ROWS > 4) {
+                factor = FloatVector.broadcast(S, x[row4 + k]);
+                c40 = factor.fma(y0, c40);
+                c41 = VECTORS > 1 ? factor.fma(y1, c41) : c41;
+                c42 = VECTORS > 2 ? factor.fma(y2, c42) : c42;
+                c43 = VECTORS > 3 ? factor.fma(y3, c43) : c43;
+                factor = FloatVector.broadcast(S, x[row5 + k]);
+                c50 = factor.fma(y0, c50);
+                c51 = VECTORS > 1 ? factor.fma(y1, c51) : c51;
+                c52 = VECTORS > 2 ? factor.fma(y2, c52) : c52;
+                c53 = VECTORS > 3 ? factor.fma(y3, c53) : c53;
+            }
+        }
+
+        float[] out = a.out.floats;
+        at = a.out.offset;
+        stride = a.out.stride;
+        c00.intoArray(out, at);
+        c10.intoArray(out, at + stride);
+        if (ROWS > 2) {
+            c20.intoArray(out, at + 2 * stride);
+            c30.intoArray(out, at + 3 * stride);
+        }
+        if (ROWS > 4) {
+            c40.intoArray(out, at + 4 * stride);
+            c50.intoArray(out, at + 5 * stride);
+        }
+        if (VECTORS > 1) {
+            c01.intoArray(out, at + LANES);
+            c11.intoArray(out, at + stride + LANES);
+        }
+        if (ROWS > 2 && VECTORS > 1) {
+            c21.intoArray(out, at + 2 * stride + LANES);
+            c31.intoArray(out, at + 3 * stride + LANES);
+        }
+        if (ROWS > 4 && VECTORS > 1) {
+            c41.intoArray(out, at + 4 * stride + LANES);
+            c51.intoArray(out, at + 5 * stride + LANES);
+        }
+        if (VECTORS > 2) {
+            c02.intoArray(out, at + 2 * LANES);
+            c12.intoArray(out, at + stride + 2 * LANES);
+        }
+        if (ROWS > 2 && VECTORS > 2) {
+            c22.intoArray(out, at + 2 * stride + 2 * LANES);
+            c32.intoArray(out, at + 3 * stride + 2 * LANES);
+        }
+        if (ROWS > 4 && VECTORS > 2) {
+            c42.intoArray(out, at + 4 * stride + 2 * LANES);
+            c52.intoArray(out, at + 5 * stride + 2 * LANES);
+        }
+        if (VECTORS > 3) {
+            c03.intoArray(out, at + 3 * LANES);
+            c13.intoArray(out, at + stride + 3 * LANES);
+        }
+        if (ROWS > 2 && VECTORS > 3) {
+            c23.intoArray(out, at + 2 * stride + 3 * LANES);
+            c33.intoArray(out, at + 3 * stride + 3 * LANES);
+        }
+        if (ROWS > 4 && VECTORS > 3) {
+            c43.intoArray(out, at + 4 * stride + 3 * LANES);
+            c53.intoArray(out, at + 5 * stride + 3 * LANES);
+        }
+    }
+}
