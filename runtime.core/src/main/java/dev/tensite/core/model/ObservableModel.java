@@ -1,0 +1,18 @@
+package dev.tensite.core.model;
+
+import dev.tensite.Model;
+import dev.tensite.Result;
+import dev.tensite.RunOptions;
+import dev.tensite.Tensor;
+import dev.tensite.core.sites.KernelObserver;
+import java.time.Duration;
+import java.util.Map;
+
+/** What every loaded model also offers to the project's own tools. */
+public interface ObservableModel extends Model {
+    /** Runs, and reports every kernel. */
+    Result run(Map<String, Tensor> inputs, RunOptions options, KernelObserver observer);
+
+    /** Waits until the kernels that would serve this model are at full speed; returns whether they are. */
+    boolean awaitWarm(Duration timeout) throws InterruptedException;
+}

@@ -1,0 +1,65 @@
+package dev.tensite.core.trace;
+
+import dev.tensite.Tensor;
+import dev.tensite.core.graph.Literal;
+import dev.tensite.program.Constant;
+import dev.tensite.program.Scope;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Owns a model's weights, and remembers what was derived from them so that every trace gets the same constants.
+ * Thread-safe.
+ *
+ * <p>What it remembers is bounded. Once full it stays full, so that a replayed trace folds exactly as the first did;
+ * work that finds no room runs in every call instead.
+ */
+public final class WeightScope implements Scope {
+    private static final int MAX_REMEMBERED = 1 << 18;
+    private static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 4;
+
+    private final String name;
+    private final Map<Object, Weight> remembered = new ConcurrentHashMap<>();
+    private long heldBytes;
+
+    public WeightScope(String name) {
+        this.name = name;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    /** Makes a new weight. Call it once per tensor, when the model is loaded. */
+    public Constant weight(Tensor tensor) {
+        return Weight.holding(this, tensor);
+    }
+
+    /** The weight for a tensor that turns up during tracing; equal tensors give the same one while there is room. */
+    public Constant capture(Tensor tensor) {
+        Weight weight = tensor.size() <= Folding.TINY
+                ? null
+                : remember(tensor, tensor.type().byteSize(), () -> Weight.holding(this, tensor));
+        return weight == null ? new Literal(tensor) : weight;
+    }
+
+    /** Returns the weight under a key, making it if there is room for one that holds so many bytes. */
+    @Nullable
+    Weight remember(Object key, long bytes, Supplier<Weight> make) {
+        Weight known = remembered.get(key);
+        return known != null ? known : admit(key, bytes, make);
+    }
+
+    private synchronized @Nullable Weight admit(Object key, long bytes, Supplier<Weight> make) {
+        Weight weight = remembered.get(key);
+        if (weight == null && remembered.size() < MAX_REMEMBERED && heldBytes + bytes <= MAX_HELD_BYTES) {
+            weight = make.get();
+            remembered.put(key, weight);
+            heldBytes += bytes;
+        }
+        return weight;
+    }
+}
