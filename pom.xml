@@ -35,6 +35,7 @@
 
     <!-- A module that uses the Vector API sets this to jdk.incubator.vector. -->
     <jdk.modules>java.base</jdk.modules>
+    <test.jvm.flags>--add-modules=${jdk.modules} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</test.jvm.flags>
     <test.jvm.options>-Xmx2g</test.jvm.options>
 
     <protobuf.version>4.36.2</protobuf.version>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>dev.tensite</groupId>
         <artifactId>formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>bench</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -220,7 +226,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>--add-modules=${jdk.modules} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow ${test.jvm.options}</argLine>
+            <argLine>${test.jvm.flags} ${test.jvm.options}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>

@@ -29,6 +29,8 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+
+    <!-- Only the three above reach a user's class path. The rest is the command line's logger and the nested bundles. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
@@ -108,6 +110,31 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>forget-jars-of-earlier-builds</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}</directory>
+                  <includes>
+                    <include>export/**</include>
+                    <include>lib/**</include>
+                    <include>classes/**/bundles/**</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-export-maven-plugin</artifactId>
         <version>7.2.1</version>
@@ -127,9 +154,20 @@
           <scopes>compile,provided</scopes>
           <resolve>true</resolve>
           <failOnChanges>true</failOnChanges>
-          <exporter>bnd.runbundles</exporter>
+          <bundlesOnly>true</bundlesOnly>
           <attach>false</attach>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- After the export above, whose bundles bnd.bnd nests in this jar. -->
+            <id>default</id>
+            <phase>prepare-package</phase>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -144,8 +182,6 @@
               <includeArtifactIds>runtime.api,org.apache.felix.framework,slf4j-api,slf4j-simple</includeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
-              <overWriteSnapshots>true</overWriteSnapshots>
             </configuration>
           </execution>
         </executions>

@@ -1,0 +1,196 @@
+package dev.tensite.launcher;
+
+import dev.tensite.BadRequestException;
+import dev.tensite.TensiteException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadFactory;
+import org.apache.felix.framework.Felix;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkEvent;
+import org.osgi.framework.ServiceReference;
+import org.osgi.framework.launch.Framework;
+import org.osgi.framework.wiring.BundleRevision;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One embedded framework, from its private storage folder to its stop. */
+final class Container implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Container.class);
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
+
+    enum Purpose {
+        LIBRARY,
+        COMMAND_LINE
+    }
+
+    private final Purpose purpose;
+    private final Storage storage;
+    private final Framework framework;
+    private volatile boolean closed;
+
+    Container(Path parentFolder, Purpose purpose) {
+        this.purpose = purpose;
+        Map<String, String> properties = properties(purpose);
+        this.storage = Storage.createIn(parentFolder);
+        properties.put(Constants.FRAMEWORK_STORAGE, storage.folder().toString());
+        this.framework = new Felix(properties);
+    }
+
+    static Path defaultStorage() {
+        return Path.of(System.getProperty("java.io.tmpdir"));
+    }
+
+    private static Map<String, String> properties(Purpose purpose) {
+        Map<String, String> properties = new HashMap<>();
+        properties.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, NestedBundles.sharedPackages());
+        // A JVM has one URL handler factory, and it is the application's.
+        properties.put("felix.service.urlhandlers", "false");
+        // Bundles must not find the application's copy of a library by accident.
+        properties.put("felix.bootdelegation.implicit", "false");
+        // Felix would print to standard output. Its errors reach us as exceptions and events.
+        properties.put("felix.log.level", "0");
+        // Declarative Services prints stack traces, which the command line shows only on request.
+        properties.put("ds.log.enabled", Boolean.toString(purpose == Purpose.LIBRARY || LOG.isDebugEnabled()));
+        return properties;
+    }
+
+    /** Starts the framework and the nested bundles. */
+    synchronized void start() {
+        if (closed) {
+            throw new TensiteException("the runtime was closed before it started");
+        }
+        // The framework's threads inherit from this one. As daemons, they let a JVM end without close().
+        ThreadFactory daemons =
+                Thread.ofPlatform().daemon().name("tensite-start").factory();
+        try {
+            CompletableFuture.runAsync(
+                            this::boot, task -> daemons.newThread(task).start())
+                    .join();
+        } catch (CompletionException wrapped) {
+            Throwable cause = Objects.requireNonNullElse(wrapped.getCause(), wrapped);
+            throw new TensiteException("the runtime did not start: " + Causes.describe(cause), cause);
+        }
+    }
+
+    private void boot() {
+        try {
+            framework.start();
+            context().addFrameworkListener(Container::log);
+            List<Bundle> bundles = NestedBundles.install(context(), purpose);
+            for (Bundle bundle : bundles) {
+                bundle.start();
+            }
+            for (Bundle bundle : bundles) {
+                requireActivated(bundle);
+            }
+        } catch (BundleException | IOException failure) {
+            throw new CompletionException(failure);
+        }
+    }
+
+    private static void log(FrameworkEvent event) {
+        if (event.getType() == FrameworkEvent.ERROR) {
+            LOG.error("bundle {} failed", event.getBundle().getSymbolicName(), event.getThrowable());
+        }
+    }
+
+    /** Installs all the jars and then starts them, so that they may need each other in any order. */
+    void add(List<Path> jars) {
+        Map<Path, Bundle> installed = new LinkedHashMap<>();
+        jars.forEach(jar -> installed.put(jar, install(jar)));
+        installed.forEach(this::activate);
+    }
+
+    private Bundle install(Path jar) {
+        if (!Files.isRegularFile(jar)) {
+            throw new BadRequestException("bundle " + jar + " is not a file");
+        }
+        try (InputStream content = Files.newInputStream(jar)) {
+            Bundle bundle = context().installBundle(jar.toRealPath().toUri().toString(), content);
+            if (bundle.getSymbolicName() == null) {
+                throw new BadRequestException(jar + " is no OSGi bundle: its manifest has no Bundle-SymbolicName");
+            }
+            return bundle;
+        } catch (BundleException | IOException failure) {
+            throw new BadRequestException("cannot install bundle " + jar + ": " + Causes.describe(failure), failure);
+        }
+    }
+
+    private void activate(Path jar, Bundle bundle) {
+        if ((bundle.adapt(BundleRevision.class).getTypes() & BundleRevision.TYPE_FRAGMENT) != 0) {
+            return;
+        }
+        try {
+            bundle.start();
+            requireActivated(bundle);
+        } catch (BundleException failure) {
+            throw new BadRequestException("cannot start bundle " + jar + ": " + Causes.describe(failure), failure);
+        }
+    }
+
+    private void requireActivated(Bundle bundle) throws BundleException {
+        List<String> failures = ComponentFailures.in(context(), bundle);
+        if (!failures.isEmpty()) {
+            throw new BundleException(String.join("; ", failures));
+        }
+    }
+
+    /** Returns a service that the nested bundles provide. */
+    <T> T service(Class<T> type) {
+        ServiceReference<T> reference = context().getServiceReference(type);
+        T service = reference == null ? null : context().getService(reference);
+        if (service == null) {
+            List<String> failures = ComponentFailures.in(context(), context().getBundles());
+            String cause = failures.isEmpty() ? "no bundle provides " + type.getName() : String.join("; ", failures);
+            throw new TensiteException("the runtime did not start: " + cause);
+        }
+        return service;
+    }
+
+    BundleContext context() {
+        return framework.getBundleContext();
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        // An interrupted caller still wants everything stopped.
+        boolean interrupted = Thread.interrupted();
+        try {
+            framework.stop();
+            if (framework.waitForStop(STOP_TIMEOUT.toMillis()).getType() == FrameworkEvent.WAIT_TIMEDOUT) {
+                LOG.warn("a bundle has not stopped after {} s; closing without it", STOP_TIMEOUT.toSeconds());
+            }
+        } catch (BundleException failure) {
+            LOG.warn("the framework did not stop cleanly", failure);
+        } catch (InterruptedException _) {
+            interrupted = true;
+        } finally {
+            storage.remove();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.tensite.launcher;
+
+import dev.tensite.TensiteException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+import org.osgi.framework.FrameworkUtil;
+import org.slf4j.LoggerFactory;
+
+/** The command line's process: starts a framework and hands the arguments to the commands bundle. */
+final class Main {
+    private static final int FAILED = 1;
+
+    private Main() {}
+
+    static void main(String[] arguments) {
+        // Logging starts before the bundle that parses the arguments does.
+        boolean verbose =
+                Stream.of(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--verbose"::equals);
+        configureLogging(verbose);
+        int status = FAILED;
+        try {
+            status = run(arguments);
+        } catch (TensiteException failure) {
+            System.err.println("tensite: " + failure.getMessage());
+            LoggerFactory.getLogger(Main.class).debug("where it failed", failure);
+        }
+        System.exit(status);
+    }
+
+    private static void configureLogging(boolean verbose) {
+        Map.of("defaultLogLevel", verbose ? "debug" : "warn", "showThreadName", "false", "showLogName", "false")
+                .forEach((key, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + key, value));
+    }
+
+    private static int run(String[] arguments) {
+        Container container = new Container(Container.defaultStorage(), Container.Purpose.COMMAND_LINE);
+        // This serves System.exit and Ctrl-C alike.
+        Runtime.getRuntime().addShutdownHook(new Thread(container::close, "tensite-stop"));
+        return startCommands(container).run(System.out, System.err, arguments);
+    }
+
+    static ToolProvider startCommands(Container container) {
+        container.start();
+        // This is how --bundle gets the checks that Tensite.Builder.bundle has.
+        Consumer<List<Path>> installer = container::add;
+        container
+                .context()
+                .registerService(
+                        Consumer.class, installer, FrameworkUtil.asDictionary(Map.of("dev.tensite.role", "installer")));
+        return container.service(ToolProvider.class);
+    }
+}
