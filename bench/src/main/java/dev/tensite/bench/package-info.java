@@ -1,0 +1,5 @@
+/** Measures Tensite beside ONNX Runtime, in one process and in alternating rounds, and prints Markdown tables. */
+@NullMarked
+package dev.tensite.bench;
+
+import org.jspecify.annotations.NullMarked;
