@@ -7,6 +7,9 @@ public final class ModelLimits {
     /** Nodes in all graphs, with each call of a function counted as its body. */
     public static final int NODES = 250_000;
 
+    /** Named values, counted in the same way. */
+    public static final int VALUES = 1_000_000;
+
     /** Subgraphs and function calls inside one another. */
     public static final int NESTING = 48;
 
@@ -15,6 +18,9 @@ public final class ModelLimits {
 
     /** Trips of one loop. */
     public static final int LOOP_TRIPS = 10_000_000;
+
+    /** Trips of a loop that works on sequences, since each of its trips is traced. */
+    public static final int UNROLLED_TRIPS = 10_000;
 
     private ModelLimits() {}
 

@@ -1,0 +1,172 @@
+package dev.tensite.formats.onnx.graph;
+
+import dev.tensite.BadRequestException;
+import dev.tensite.ElementType;
+import dev.tensite.InvalidModelException;
+import dev.tensite.core.graph.Shapes;
+import dev.tensite.core.trace.Term;
+import dev.tensite.core.trace.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One node in one trace, as its rule sees it. A rule reports a fault with a typed error and leaves out the node's
+ * name, which the walk adds.
+ */
+public final class Call {
+    private final Frame frame;
+    private final Step step;
+
+    Call(Frame frame, Step step) {
+        this.frame = frame;
+        this.step = step;
+    }
+
+    public Trace trace() {
+        return frame.trace();
+    }
+
+    /** The version of the operator's domain that the node is written against. */
+    public int opset() {
+        return step.opset();
+    }
+
+    public Attributes attributes() {
+        return step.attributes();
+    }
+
+    /** The number of inputs that the node lists, omitted ones included. */
+    public int inputCount() {
+        return step.inputs().size();
+    }
+
+    public boolean has(int input) {
+        return !(datum(input) instanceof Datum.Nothing);
+    }
+
+    /** An input of any kind. */
+    public Datum datum(int input) {
+        return frame.get(input < inputCount() ? step.inputs().get(input) : Step.NONE);
+    }
+
+    public Term input(int input) {
+        Term term = tensor(input);
+        return step.operator().isWidened() ? term.widened() : term;
+    }
+
+    public Optional<Term> optional(int input) {
+        return has(input) ? Optional.of(input(input)) : Optional.empty();
+    }
+
+    /** All inputs, of which there must be at least one and none may be omitted. */
+    public List<Term> inputs() {
+        List<Term> terms = new ArrayList<>();
+        for (int i = 0; i < Math.max(inputCount(), 1); i++) {
+            terms.add(input(i));
+        }
+        return terms;
+    }
+
+    /** The elements of an input that decides a shape or a branch; see {@link Trace#read}. */
+    public long[] longs(int input) {
+        return trace().read(tensor(input)).cast(ElementType.INT64).toLongArray();
+    }
+
+    public int[] integers(int input) {
+        long[] wide = longs(input);
+        int[] narrow = new int[wide.length];
+        for (int i = 0; i < wide.length; i++) {
+            if (wide[i] != (int) wide[i]) {
+                throw new BadRequestException("input " + input + " holds " + wide[i] + ", which is out of range");
+            }
+            narrow[i] = (int) wide[i];
+        }
+        return narrow;
+    }
+
+    public double[] reals(int input) {
+        return trace().read(tensor(input)).cast(ElementType.FLOAT64).toDoubleArray();
+    }
+
+    /** The one element of an input. Exporters give both scalars and vectors of one element. */
+    public long longValue(int input) {
+        return longs(single(input))[0];
+    }
+
+    public int integer(int input) {
+        return integers(single(input))[0];
+    }
+
+    public double real(int input) {
+        return reals(single(input))[0];
+    }
+
+    /** An input of one element as a scalar, without reading it. */
+    public Term scalar(int input) {
+        return input(single(input)).reshape();
+    }
+
+    /** A list that is an attribute in early opsets and an input in later ones; empty if it is neither. */
+    public int[] integers(String attribute, int input) {
+        if (attributes().has(attribute)) {
+            return attributes().integers(attribute);
+        }
+        return has(input) ? integers(input) : new int[0];
+    }
+
+    /** The {@code axis} attribute, counted from the start of a tensor's axes. */
+    public int axis(int fallback, Term of) {
+        return Shapes.axis(attributes().integer("axis", fallback), of.rank());
+    }
+
+    /** The number of outputs that the node lists, omitted and unused ones included. */
+    public int outputCount() {
+        return step.outputs().size();
+    }
+
+    /** Whether anything reads an output. */
+    public boolean wants(int output) {
+        return output < outputCount() && step.outputs().get(output) != Step.NONE;
+    }
+
+    public Subgraph subgraph(String attribute) {
+        return new Subgraph(frame, attributes().graph(attribute));
+    }
+
+    List<Datum> apply() {
+        List<Datum> results = step.operator().rule().apply(this);
+        return step.operator().isWidened() ? rounded(results) : results;
+    }
+
+    private List<Datum> rounded(List<Datum> results) {
+        for (int i = 0; i < inputCount(); i++) {
+            if (datum(i) instanceof Datum.Single(Term term) && term.elementType().isFloat()) {
+                return term.elementType().byteSize() == 2 ? rounded(results, term.elementType()) : results;
+            }
+        }
+        return results;
+    }
+
+    private static List<Datum> rounded(List<Datum> results, ElementType narrow) {
+        return results.stream()
+                .map(Datum::asTensor)
+                .map(term -> Datum.of(term.elementType() == ElementType.FLOAT32 ? term.cast(narrow) : term))
+                .toList();
+    }
+
+    private Term tensor(int input) {
+        Datum datum = datum(input);
+        if (datum instanceof Datum.Nothing) {
+            throw new InvalidModelException("input " + input + " is missing");
+        }
+        return datum.asTensor();
+    }
+
+    private int single(int input) {
+        if (tensor(input).size() != 1) {
+            throw new BadRequestException("input " + input + " must have one element but is " + tensor(input));
+        }
+        return input;
+    }
+}

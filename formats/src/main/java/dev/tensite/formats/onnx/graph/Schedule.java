@@ -1,0 +1,79 @@
+package dev.tensite.formats.onnx.graph;
+
+import dev.tensite.InvalidModelException;
+import dev.tensite.program.Ints;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Puts the steps of one graph in an order in which each can run, and drops those that no output needs. */
+final class Schedule {
+    private Schedule() {}
+
+    /** Keeps the given order where it works, since exporters list nodes so that values die young. */
+    static List<Step> of(List<Step> steps, Ints outputs) {
+        return withoutUnused(sorted(steps), outputs);
+    }
+
+    private static List<Step> sorted(List<Step> steps) {
+        Map<Integer, Integer> producers = new HashMap<>();
+        for (int i = 0; i < steps.size(); i++) {
+            for (int slot : steps.get(i).outputs().toArray()) {
+                producers.put(slot, i);
+            }
+        }
+        List<Step> order = new ArrayList<>(steps.size());
+        BitSet entered = new BitSet();
+        BitSet placed = new BitSet();
+        // The stack is explicit because a chain of nodes can be longer than a thread's stack is deep.
+        Deque<Integer> pending = new ArrayDeque<>();
+        IntStream.range(0, steps.size()).forEach(pending::addLast);
+        while (!pending.isEmpty()) {
+            int current = pending.getFirst();
+            if (entered.get(current)) {
+                pending.removeFirst();
+                if (!placed.get(current)) {
+                    placed.set(current);
+                    order.add(steps.get(current));
+                }
+                continue;
+            }
+            entered.set(current);
+            for (int slot : steps.get(current).reads()) {
+                Integer producer = producers.get(slot);
+                if (producer != null && !placed.get(producer)) {
+                    if (entered.get(producer)) {
+                        throw new InvalidModelException(
+                                steps.get(producer).label() + " is part of a cycle: it depends on its own output");
+                    }
+                    pending.addFirst(producer);
+                }
+            }
+        }
+        return order;
+    }
+
+    static List<Step> withoutUnused(List<Step> order, Ints outputs) {
+        Set<Integer> used = Arrays.stream(outputs.toArray()).boxed().collect(Collectors.toCollection(HashSet::new));
+        List<Step> kept = new ArrayList<>(order.size());
+        for (Step step : order.reversed()) {
+            int[] filled = Arrays.stream(step.outputs().toArray())
+                    .map(slot -> used.contains(slot) ? slot : Step.NONE)
+                    .toArray();
+            if (Arrays.stream(filled).anyMatch(slot -> slot != Step.NONE)) {
+                kept.add(step.withOutputs(Ints.of(filled)));
+                Arrays.stream(step.reads()).forEach(used::add);
+            }
+        }
+        return List.copyOf(kept.reversed());
+    }
+}

@@ -1,0 +1,28 @@
+package dev.tensite.formats.onnx.operator;
+
+import dev.tensite.formats.onnx.control.ControlFlow;
+import dev.tensite.formats.onnx.control.Sequences;
+import dev.tensite.formats.onnx.graph.OperatorTable;
+
+/** Gathers the families into one table. */
+public final class Operators {
+    private Operators() {}
+
+    public static OperatorTable table() {
+        OperatorTable table = new OperatorTable();
+        Activations.addTo(table);
+        Arithmetic.addTo(table);
+        ControlFlow.addTo(table);
+        Conversions.addTo(table);
+        Generators.addTo(table);
+        Logic.addTo(table);
+        Padding.addTo(table);
+        Products.addTo(table);
+        Reductions.addTo(table);
+        Reshaping.addTo(table);
+        Sequences.addTo(table);
+        Slicing.addTo(table);
+        Transcendentals.addTo(table);
+        return table;
+    }
+}
