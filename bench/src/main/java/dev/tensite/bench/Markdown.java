@@ -20,6 +20,6 @@ final class Markdown {
     }
 
     static String millis(long nanos) {
-        return Figures.brief(Figures.millis((double) nanos));
+        return Figures.brief(Figures.millis(nanos));
     }
 }

@@ -38,10 +38,10 @@ public record Benchmark(ObservableModel model, Map<String, Tensor> inputs) {
                 route.site(),
                 Leg.of(route),
                 warm.count(),
-                Figures.millis((double) first),
-                Figures.millis((double) warm.quantile(0)),
-                Figures.millis((double) warm.quantile(0.5)),
-                Figures.millis((double) warm.quantile(0.99)),
+                Figures.millis(first),
+                Figures.millis(warm.quantile(0)),
+                Figures.millis(warm.quantile(0.5)),
+                Figures.millis(warm.quantile(0.99)),
                 byOperation ? OperationTime.measure(model, inputs, sidePhase) : List.of());
     }
 }

@@ -38,7 +38,7 @@ public record OperationTime(String operation, String kernel, double count, doubl
                         total.getKey().operation(),
                         total.getKey().kernel(),
                         total.getValue().getCount() / calls,
-                        Figures.millis(total.getValue().getSum() / calls),
+                        Figures.millis(Math.round(total.getValue().getSum() / calls)),
                         total.getValue().getSum() / all))
                 .sorted(Comparator.comparingDouble(OperationTime::share).reversed())
                 .toList();

@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How far a float output may be from the expected one. Integers must be equal, and NaN equals NaN. */
 public sealed interface Tolerance {
-    /** What ONNX's own test runner allows. */
-    PerElement DEFAULT = new PerElement(1e-3, 1e-7);
-
     /** Reads a case's {@code data.json}, if it has one. */
     static Tolerance read(Path file) {
         record Stated(
@@ -31,7 +28,7 @@ public sealed interface Tolerance {
                 @Nullable Double maxError,
                 @Nullable Double maxRowError) {}
         if (Files.notExists(file)) {
-            return DEFAULT;
+            return PerElement.DEFAULT;
         }
         Stated stated;
         try {
@@ -48,8 +45,8 @@ public sealed interface Tolerance {
         }
         if (stated.maxError == null && stated.maxRowError == null) {
             return new PerElement(
-                    Objects.requireNonNullElse(stated.rtol, DEFAULT.rtol()),
-                    Objects.requireNonNullElse(stated.atol, DEFAULT.atol()));
+                    Objects.requireNonNullElse(stated.rtol, PerElement.DEFAULT.rtol()),
+                    Objects.requireNonNullElse(stated.atol, PerElement.DEFAULT.atol()));
         }
         return new ByNorm(
                 Objects.requireNonNullElse(stated.maxError, Double.POSITIVE_INFINITY),
@@ -94,6 +91,9 @@ public sealed interface Tolerance {
 
     /** Each element may be off by {@code atol + rtol * |expected|}. */
     record PerElement(double rtol, double atol) implements Tolerance {
+        /** What ONNX's own test runner allows. */
+        static final PerElement DEFAULT = new PerElement(1e-3, 1e-7);
+
         @Override
         public Optional<String> floatDifference(Tensor actual, Tensor expected) {
             double[] got = Elements.doubles(actual);

@@ -58,8 +58,7 @@ public record Ranking(String query, List<Match> matches, String site, List<Leg> 
         }
         matches.sort(Comparator.comparingDouble(Match::score).reversed());
         Route route = queried.route();
-        return new Ranking(
-                query, matches, route.site(), Leg.of(route), Figures.millis((double) (System.nanoTime() - start)));
+        return new Ranking(query, matches, route.site(), Leg.of(route), Figures.millis(System.nanoTime() - start));
     }
 
     private static double dot(float[] a, float[] b) {

@@ -19,8 +19,8 @@ import opennlp.tools.tokenize.WordpieceTokenizer;
 public final class Tokenizer {
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Co}\\x{fffd}&&[^\\t\\n\\r]]");
     private static final Pattern ACCENT = Pattern.compile("\\p{Mn}");
-    private static final String ALONE =
-            "\\p{P}\\p{Punct}\\x{3400}-\\x{4dbf}\\x{4e00}-\\x{9fff}\\x{f900}-\\x{faff}\\x{20000}-\\x{2fa1f}";
+    private static final String ALONE = "\\p{P}\\p{Punct}\\x{3400}-\\x{4dbf}\\x{4e00}-\\x{9fff}\\x{f900}-\\x{faff}"
+            + "\\x{20000}-\\x{2ceaf}\\x{2f800}-\\x{2fa1f}";
     /** Each punctuation mark and each Chinese character is a word by itself. */
     private static final Pattern WORD = Pattern.compile("[" + ALONE + "]|[^" + ALONE + "\\p{IsWhite_Space}]+");
 

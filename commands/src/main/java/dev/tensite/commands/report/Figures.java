@@ -8,7 +8,7 @@ public final class Figures {
     private Figures() {}
 
     /** Milliseconds, to four significant digits. */
-    public static double millis(double nanos) {
+    public static double millis(long nanos) {
         return BigDecimal.valueOf(nanos / 1e6).round(new MathContext(4)).doubleValue();
     }
 

@@ -30,7 +30,7 @@ class ToleranceTest {
     @Test
     void nanAndInfinitiesEqualOnlyThemselves() {
         float[] specials = {Float.NaN, Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY, Float.MAX_VALUE};
-        for (Tolerance tolerance : List.of(Tolerance.DEFAULT, BY_NORM)) {
+        for (Tolerance tolerance : List.of(Tolerance.PerElement.DEFAULT, BY_NORM)) {
             for (int i = 0; i < specials.length; i++) {
                 for (int j = 0; j < specials.length; j++) {
                     assertThat(tolerance
@@ -50,9 +50,9 @@ class ToleranceTest {
 
     @Test
     void shapesAndTypesMustMatch() {
-        assertThat(Tolerance.DEFAULT.difference(floats(1), Tensor.scalar(1f)))
+        assertThat(Tolerance.PerElement.DEFAULT.difference(floats(1), Tensor.scalar(1f)))
                 .contains("is float32[1] but float32[] is expected");
-        assertThat(Tolerance.DEFAULT.difference(Tensor.scalar(1d), Tensor.scalar(1f)))
+        assertThat(Tolerance.PerElement.DEFAULT.difference(Tensor.scalar(1d), Tensor.scalar(1f)))
                 .isPresent();
     }
 
@@ -72,7 +72,7 @@ class ToleranceTest {
     @Test
     void readsBothKindsAndRefusesWhatIsNeither(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("data.json");
-        assertThat(Tolerance.read(file)).isEqualTo(Tolerance.DEFAULT);
+        assertThat(Tolerance.read(file)).isEqualTo(Tolerance.PerElement.DEFAULT);
         assertThat(Tolerance.read(Files.writeString(file, "{\"atol\": 0.5, \"url\": \"x\"}")))
                 .isEqualTo(new Tolerance.PerElement(1e-3, 0.5));
         assertThat(Tolerance.read(Files.writeString(file, "{\"max_error\": 0.2, \"max_row_error\": 0.7}")))
