@@ -33,7 +33,7 @@ public interface Model extends AutoCloseable {
 
     /**
      * Calls this model inside a {@link Formula}, so that both become one program. At least one input must be an
-     * expression. The formula's model keeps these weights alive until it is closed itself.
+     * expression. From its first run on, the formula's model keeps these weights alive until it is closed itself.
      *
      * @return the outputs by name, in order
      */

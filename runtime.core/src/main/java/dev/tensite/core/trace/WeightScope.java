@@ -33,6 +33,11 @@ public final class WeightScope implements Scope {
         return name;
     }
 
+    /** Whether a constant is recognised in every trace: a weight by its identity, a tiny literal by its value. */
+    public static boolean isStable(Constant constant) {
+        return constant instanceof Weight || constant.type().size() <= Folding.TINY;
+    }
+
     /** Makes a new weight. Call it once per tensor, when the model is loaded. */
     public Constant weight(Tensor tensor) {
         return Weight.holding(this, tensor);

@@ -1,0 +1,38 @@
+package dev.tensite.core.call;
+
+import dev.tensite.Tensor;
+import dev.tensite.core.sites.Call;
+import dev.tensite.core.sites.Dispatcher;
+import dev.tensite.core.trace.ModelFunction;
+import dev.tensite.core.trace.WeightScope;
+import dev.tensite.site.PrepareOptions;
+import java.util.List;
+
+/** Runs the functions of one model. Thread-safe. */
+public final class Runner {
+    final WeightScope scope;
+    final Dispatcher dispatcher;
+    final PrepareOptions options;
+    final StageCache stages;
+
+    public Runner(WeightScope scope, Dispatcher dispatcher, PrepareOptions options) {
+        this(scope, dispatcher, options, StageCache.MAX_NODES);
+    }
+
+    Runner(WeightScope scope, Dispatcher dispatcher, PrepareOptions options, int maxNodes) {
+        this.scope = scope;
+        this.dispatcher = dispatcher;
+        this.options = options;
+        this.stages = new StageCache(maxNodes);
+    }
+
+    /** Runs a function, whose programs are cached under its {@code equals} and the input types. */
+    public List<Tensor> run(ModelFunction function, List<Tensor> inputs, Call call) {
+        return new Progress(this, function, inputs, call).run();
+    }
+
+    /** Drops every program and closes its executables. */
+    public void clear() {
+        stages.clear();
+    }
+}

@@ -1,0 +1,134 @@
+package dev.tensite.core.rewrite;
+
+import dev.tensite.core.composite.Chain;
+import dev.tensite.core.composite.IntegerMatMul;
+import dev.tensite.core.composite.WithEpilogue;
+import dev.tensite.core.graph.Uses;
+import dev.tensite.program.Conv;
+import dev.tensite.program.Elementwise;
+import dev.tensite.program.Ints;
+import dev.tensite.program.MatMul;
+import dev.tensite.program.Node;
+import dev.tensite.program.Operation;
+import dev.tensite.program.Program;
+import dev.tensite.program.Value;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups elementwise nodes into chains, and attaches a chain to the product or convolution that feeds it. A group grows
+ * backwards from its last node, over values of the same shape that nothing outside the group reads, so no work is ever
+ * repeated.
+ */
+final class Fusion {
+    /** Bounds the registers that a site must hold for one chain. */
+    private static final int MAX_STEPS = 32;
+
+    private final Uses uses;
+    private final Node root;
+
+    /** Last node first. */
+    private final List<Node> members = new ArrayList<>();
+
+    /** The values that the group reads from outside, by id, which is also the order of their producers. */
+    private final TreeMap<Integer, Value> outside = new TreeMap<>();
+
+    private final Map<Integer, Integer> readers = new HashMap<>();
+
+    private Fusion(Uses uses, Node root) {
+        this.uses = uses;
+        this.root = root;
+    }
+
+    static void find(Program program, boolean epilogues, Edits edits) {
+        Uses uses = new Uses(program);
+        BitSet grouped = new BitSet();
+        for (Node node : program.nodes().reversed()) {
+            if (node.operation() instanceof Elementwise
+                    && !grouped.get(node.output().id())) {
+                Fusion group = new Fusion(uses, node);
+                group.grow(grouped);
+                group.replace(epilogues ? group.feeder(Fusion::isAnchor) : null, edits);
+            }
+        }
+    }
+
+    private static boolean isAnchor(Operation operation) {
+        return operation instanceof MatMul || operation instanceof IntegerMatMul || operation instanceof Conv;
+    }
+
+    private void grow(BitSet grouped) {
+        Node next = root;
+        while (next != null && members.size() < MAX_STEPS) {
+            members.add(next);
+            grouped.set(next.output().id());
+            outside.remove(next.output().id());
+            BitSet counted = new BitSet();
+            for (Value operand : next.inputs()) {
+                outside.put(operand.id(), operand);
+                readers.merge(operand.id(), counted.get(operand.id()) ? 0 : 1, Integer::sum);
+                counted.set(operand.id());
+            }
+            next = feeder(operation -> operation instanceof Elementwise);
+        }
+    }
+
+    /** The latest node of a wanted kind whose result has the group's shape and is read by the group alone. */
+    private @Nullable Node feeder(Predicate<Operation> wanted) {
+        for (Value value : outside.descendingMap().values()) {
+            if (value.producer().orElse(null) instanceof Node producer
+                    && wanted.test(producer.operation())
+                    && value.type().hasShapeOf(root.output().type())
+                    && uses.count(value) == readers.getOrDefault(value.id(), 0)) {
+                return producer;
+            }
+        }
+        return null;
+    }
+
+    private void replace(@Nullable Node anchor, Edits edits) {
+        if (anchor == null) {
+            List<Value> operands = List.copyOf(outside.values());
+            if (members.size() > 1) {
+                edits.replace(root, terms -> terms.apply(chainOver(operands), operands));
+            }
+            return;
+        }
+        outside.remove(anchor.output().id());
+        List<Value> chainInputs = new ArrayList<>(outside.values());
+        chainInputs.addFirst(anchor.output());
+        List<Value> operands = new ArrayList<>(anchor.inputs());
+        operands.addAll(outside.values());
+        WithEpilogue fused =
+                new WithEpilogue(anchor.operation(), anchor.inputs().size(), chainOver(chainInputs));
+        edits.replace(root, terms -> {
+            terms.label(anchor.label());
+            return terms.apply(fused, operands);
+        });
+    }
+
+    private Chain chainOver(List<Value> inputs) {
+        List<Integer> registers = new ArrayList<>();
+        for (Value input : inputs) {
+            registers.add(input.id());
+        }
+        List<Chain.Step> steps = new ArrayList<>();
+        for (Node member : members.reversed()) {
+            int[] read = new int[member.inputs().size()];
+            for (int i = 0; i < read.length; i++) {
+                read[i] = registers.indexOf(member.input(i).id());
+            }
+            Value result = member.output();
+            steps.add(new Chain.Step(
+                    (Elementwise) member.operation(), Ints.of(read), result.type().elementType()));
+            registers.add(result.id());
+        }
+        return new Chain(inputs.size(), List.copyOf(steps));
+    }
+}
