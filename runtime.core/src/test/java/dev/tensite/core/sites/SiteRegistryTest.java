@@ -1,0 +1,166 @@
+package dev.tensite.core.sites;
+
+import static dev.tensite.core.testing.Fixtures.vector;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tensite.Deopt;
+import dev.tensite.Expr;
+import dev.tensite.Formula;
+import dev.tensite.Health;
+import dev.tensite.LoadOptions;
+import dev.tensite.Model;
+import dev.tensite.Result;
+import dev.tensite.RuntimeListener;
+import dev.tensite.SiteStatus;
+import dev.tensite.SiteUnavailableException;
+import dev.tensite.UnsupportedException;
+import dev.tensite.core.model.LocalRuntime;
+import dev.tensite.core.testing.CountingSite;
+import dev.tensite.core.testing.Fixtures;
+import dev.tensite.site.CallContext;
+import dev.tensite.site.DeviceLostException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+final class SiteRegistryTest {
+    private final SiteRegistry registry = new SiteRegistry(Duration.ofSeconds(20));
+    private final CountingSite first = new CountingSite("cpu", "first");
+    private final CountingSite second = new CountingSite("cpu", "second");
+    private final Generation old = registry.add(first);
+    private final LocalRuntime runtime = Fixtures.runtime(registry);
+    private final Model model = runtime.define(Formula.of(Expr::neg));
+    private final List<String> events = new CopyOnWriteArrayList<>();
+
+    @BeforeEach
+    void listen() {
+        runtime.subscribe(new RuntimeListener() {
+            @Override
+            public void deopted(Deopt deopt) {
+                events.add("deopted " + deopt.reason());
+            }
+
+            @Override
+            public void lost(SiteStatus site) {
+                events.add("lost " + site.name());
+            }
+
+            @Override
+            public void swapped(SiteStatus before, SiteStatus after) {
+                events.add(before.revision() + " to " + after.revision());
+            }
+        });
+    }
+
+    private String answeringRevision() {
+        Result result = model.run(vector(1));
+        assertThat(result.get(0)).isEqualTo(vector(-1));
+        return result.route().legs().getFirst().revision();
+    }
+
+    @Test
+    void theNewestGenerationServesAndTheOlderReturns() {
+        assertThat(answeringRevision()).isEqualTo("first");
+        Generation newer = registry.add(second);
+        assertThat(answeringRevision()).isEqualTo("second");
+
+        registry.remove(newer);
+
+        assertThat(answeringRevision()).isEqualTo("first");
+        assertThat(second.open).hasValue(0);
+        assertThat(events).containsExactly("first to second", "second to first");
+    }
+
+    @Test
+    void aLeaseKeepsExecutablesOpenWhileItsGenerationDrains() {
+        Thread remover = Thread.ofPlatform().unstarted(() -> registry.remove(old));
+        first.beforeRun = () -> {
+            remover.start();
+            awaitRetirement();
+            assertThat(first.open).hasValue(1);
+        };
+
+        assertThat(answeringRevision()).isEqualTo("first");
+        assertThat(first.open).hasValue(0);
+    }
+
+    @Test
+    void aCallWhoseGenerationVanishedWaitsForTheNextAndRunsAgain() {
+        first.beforeRun = () -> {
+            Thread.ofPlatform().start(() -> {
+                registry.remove(old);
+                registry.add(second);
+            });
+            awaitRetirement();
+            throw new NoClassDefFoundError("a class of an uninstalled bundle");
+        };
+
+        assertThat(answeringRevision()).isEqualTo("second");
+    }
+
+    private void awaitRetirement() {
+        while (!old.isRetired()) {
+            Thread.onSpinWait();
+        }
+    }
+
+    @Test
+    void waitingForASiteIsBounded() {
+        SiteRegistry impatient = new SiteRegistry(Duration.ofMillis(30));
+        impatient.remove(impatient.add(second));
+
+        assertThatThrownBy(() -> impatient.lease("cpu", CallContext.unobserved()))
+                .isInstanceOf(SiteUnavailableException.class);
+    }
+
+    @Test
+    void aNamedSiteIsNeverReplaced() {
+        LoadOptions onDevice = LoadOptions.builder().site("device").build();
+        assertThatThrownBy(() -> runtime.define(Formula.of(Expr::neg), onDevice))
+                .hasMessage("site \"device\" is not installed; the sites are auto, cpu");
+
+        CountingSite device = new CountingSite("device", "1");
+        device.health = Health.absent("no driver");
+        device.operations = Set.of("add");
+        registry.add(device);
+        assertThatThrownBy(() -> runtime.define(Formula.of(Expr::neg), onDevice))
+                .hasMessage("site \"device\" is absent: no driver");
+        assertThat(runtime.health().isReady()).isTrue();
+
+        device.health = Health.ready();
+        assertThatThrownBy(() -> runtime.define(Formula.of(Expr::neg), onDevice).run(vector(1)))
+                .isInstanceOf(UnsupportedException.class)
+                .hasMessageContaining("does not have neg");
+        assertThat(first.ran).isEmpty();
+    }
+
+    @Test
+    void aLostDeviceStaysOutAndDegradesHealth() {
+        first.beforeRun = () -> {
+            throw new DeviceLostException("fell off the bus", true);
+        };
+
+        assertThatThrownBy(this::answeringRevision).isInstanceOf(DeviceLostException.class);
+        assertThatThrownBy(this::answeringRevision).isInstanceOf(SiteUnavailableException.class);
+        assertThat(runtime.health().restartNeeded()).isTrue();
+        assertThat(runtime.health().detail()).contains("cpu: fell off the bus");
+        assertThat(events).containsExactly("lost cpu");
+    }
+
+    @Test
+    void deoptsAreBoundedAndGoWithTheirGeneration() {
+        for (long fingerprint = 0; fingerprint <= DeoptGuard.CAPACITY; fingerprint++) {
+            old.deopts().record(fingerprint, "cuda_error", "detail");
+        }
+        assertThat(runtime.deopts()).hasSize(DeoptGuard.CAPACITY);
+        assertThat(events).contains("deopted cuda_error");
+
+        registry.add(second);
+
+        assertThat(runtime.deopts()).isEmpty();
+    }
+}
