@@ -58,7 +58,7 @@ final class Conversion {
         if (width == 8) {
             return block.toArray(ValueLayout.JAVA_LONG_UNALIGNED);
         }
-        long mask = type.isUnsigned() ? (1L << 8 * width) - 1 : -1;
+        long mask = type.isUnsigned() ? (1L << (8 * width)) - 1 : -1;
         long[] values = new long[(int) (block.byteSize() / width)];
         if (width == 4) {
             int[] ints = block.toArray(ValueLayout.JAVA_INT_UNALIGNED);
@@ -143,29 +143,27 @@ final class Conversion {
     }
 
     private static MemorySegment fromIntegers(long[] values, ElementType type) {
-        switch (type.byteSize()) {
-            case 8 -> {
-                return MemorySegment.ofArray(values);
-            }
+        return switch (type.byteSize()) {
+            case 8 -> MemorySegment.ofArray(values);
             case 4 -> {
                 int[] ints = new int[values.length];
                 Arrays.setAll(ints, i -> (int) values[i]);
-                return MemorySegment.ofArray(ints);
+                yield MemorySegment.ofArray(ints);
             }
             case 2 -> {
                 short[] shorts = new short[values.length];
                 for (int i = 0; i < values.length; i++) {
                     shorts[i] = (short) values[i];
                 }
-                return MemorySegment.ofArray(shorts);
+                yield MemorySegment.ofArray(shorts);
             }
             default -> {
                 byte[] bytes = new byte[values.length];
                 for (int i = 0; i < values.length; i++) {
                     bytes[i] = (byte) (type == ElementType.BOOL && values[i] != 0 ? 1 : values[i]);
                 }
-                return MemorySegment.ofArray(bytes);
+                yield MemorySegment.ofArray(bytes);
             }
-        }
+        };
     }
 }

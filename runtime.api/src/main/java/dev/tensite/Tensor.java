@@ -246,7 +246,8 @@ public final class Tensor implements Operand {
     private <R> R[] rows(ElementType wanted, IntFunction<R[]> newRows, Function<MemorySegment, R> copy) {
         MemorySegment source = bytesAs(wanted);
         long rowBytes = (rank() == 0 ? 1L : type.extent(-1)) * wanted.byteSize();
-        long count = TensorType.of(wanted, Arrays.copyOf(shape(), Math.max(rank() - 1, 0))).size();
+        long count = TensorType.of(wanted, Arrays.copyOf(shape(), Math.max(rank() - 1, 0)))
+                .size();
         R[] rows = newRows.apply((int) count);
         Arrays.setAll(rows, i -> copy.apply(source.asSlice(i * rowBytes, rowBytes)));
         return rows;

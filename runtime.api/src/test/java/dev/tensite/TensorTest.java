@@ -85,7 +85,9 @@ final class TensorTest {
         assertThat(through(1 + 0x3p-8, ElementType.BFLOAT16)).isEqualTo(1 + 0x1p-6);
         assertThat(through(70_000, ElementType.FLOAT16)).isInfinite();
         assertThat(through(Double.NaN, ElementType.BFLOAT16)).isNaN();
-        assertThat(Tensor.scalar((1L << 60) + (1L << 36) + 1).cast(ElementType.FLOAT32).toFloatArray())
+        assertThat(Tensor.scalar((1L << 60) + (1L << 36) + 1)
+                        .cast(ElementType.FLOAT32)
+                        .toFloatArray())
                 .containsExactly(0x1p60f + 0x1p37f);
     }
 
@@ -98,7 +100,10 @@ final class TensorTest {
         assertThat(through(0x1.8p63, ElementType.UINT64)).isEqualTo(0x1.8p63);
         assertThat(through(0.25, ElementType.BOOL)).isEqualTo(1);
         assertThat(Tensor.scalar(256).cast(ElementType.BOOL).toBooleanArray()).containsExactly(true);
-        assertThat(Tensor.scalar(-1).cast(ElementType.UINT32).cast(ElementType.INT64).toLongArray())
+        assertThat(Tensor.scalar(-1)
+                        .cast(ElementType.UINT32)
+                        .cast(ElementType.INT64)
+                        .toLongArray())
                 .containsExactly(0xFFFF_FFFFL);
     }
 }

@@ -46,8 +46,8 @@ final class Tracing implements Breaks {
         }
         // Even inputs and constants go through a site, which copies what would not outlive the model.
         Cut cut = Cut.of(Trace.symbolsOf(results), this::isAtHand);
-        return progress.append(new Stage(
-                job(cut, results), slotsOf(cut.frontier()), Ints.of(), new Stage.Return(), trace.position()));
+        return progress.append(
+                new Stage(job(cut, results), slotsOf(cut.frontier()), Ints.of(), new Stage.Return(), trace.position()));
     }
 
     @Override
@@ -77,8 +77,8 @@ final class Tracing implements Breaks {
         }
         targets.addAll(neededLater(trace, Cut.of(List.copyOf(targets), this::isAtHand)));
         Cut cut = Cut.of(List.copyOf(targets), this::isAtHand);
-        return progress.append(new Stage(
-                job(cut, needed), slotsOf(cut.frontier()), slotsOf(cut.targets()), ending, trace.position()));
+        return progress.append(
+                new Stage(job(cut, needed), slotsOf(cut.frontier()), slotsOf(cut.targets()), ending, trace.position()));
     }
 
     /**
@@ -93,15 +93,16 @@ final class Tracing implements Breaks {
                     application.firstResult() + application.resultTypes().size());
         }
         Cut rest = Cut.of(
-                Trace.symbolsOf(trace.live()), symbol -> !isView(symbol) && (isAtHand(symbol) || computed.get(symbol.id())));
+                Trace.symbolsOf(trace.live()),
+                symbol -> !isView(symbol) && (isAtHand(symbol) || computed.get(symbol.id())));
         return rest.frontier().stream()
                 .filter(symbol -> computed.get(symbol.id()) && !isAtHand(symbol))
                 .toList();
     }
 
     private static boolean isView(Symbol symbol) {
-        return symbol.producer() instanceof Application producer
-                && (producer.operation() instanceof View || producer.operation() instanceof Reshape);
+        Application producer = symbol.producer();
+        return producer != null && (producer.operation() instanceof View || producer.operation() instanceof Reshape);
     }
 
     private boolean isAtHand(Symbol symbol) {

@@ -34,7 +34,8 @@ public record Softmax(int axis) implements Composite {
     public Term decompose(List<Term> operands) {
         Term x = operands.getFirst().widened();
         Term powers = x.sub(x.reduce(Fold.MAX, axis)).exp();
-        return powers.div(powers.reduce(Fold.SUM, axis)).cast(operands.getFirst().elementType());
+        return powers.div(powers.reduce(Fold.SUM, axis))
+                .cast(operands.getFirst().elementType());
     }
 
     @Override

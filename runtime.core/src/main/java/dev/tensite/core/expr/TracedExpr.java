@@ -203,7 +203,8 @@ public record TracedExpr(Term term, Callees callees) implements Expr {
     @Override
     public Expr norm(int... axes) {
         Term wide = term.widened();
-        return over(axes, chosen -> wide.mul(wide).reduce(Fold.SUM, chosen).sqrt()).cast(elementType());
+        return over(axes, chosen -> wide.mul(wide).reduce(Fold.SUM, chosen).sqrt())
+                .cast(elementType());
     }
 
     @Override

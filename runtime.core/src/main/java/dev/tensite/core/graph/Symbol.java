@@ -37,8 +37,9 @@ public final class Symbol {
         return loopDepth;
     }
 
+    /** Null for an input, and for a constant even if it was once computed. */
     public @Nullable Application producer() {
-        return producer;
+        return constant == null ? producer : null;
     }
 
     public @Nullable Constant constant() {

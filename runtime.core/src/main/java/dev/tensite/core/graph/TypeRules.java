@@ -75,7 +75,10 @@ public final class TypeRules {
             case WrapIndex _ -> indices(0);
             case Gather gather ->
                 shaped(Shapes.splice(
-                        first().shape(), gather.axis(), gather.axis() + 1, indices(1).shape()));
+                        first().shape(),
+                        gather.axis(),
+                        gather.axis() + 1,
+                        indices(1).shape()));
             case Scatter scatter -> scatter(scatter);
             case Sort sort -> sort(sort);
             case Scan scan -> folding(scan.fold());
@@ -132,7 +135,9 @@ public final class TypeRules {
         int[] left = first().shape();
         int[] right = operands.get(1).shape();
         require(left.length >= 2 && right.length >= 2, "needs matrices");
-        require(left[left.length - 1] == right[right.length - 2], "needs as many columns on the left as rows on the right");
+        require(
+                left[left.length - 1] == right[right.length - 2],
+                "needs as many columns on the left as rows on the right");
         int[] batch = Shapes.broadcast(Arrays.copyOf(left, left.length - 2), Arrays.copyOf(right, right.length - 2));
         return shaped(Shapes.splice(batch, batch.length, batch.length, left[left.length - 2], right[right.length - 1]));
     }
@@ -163,7 +168,9 @@ public final class TypeRules {
         atLeast(0, axes, window.padAfter(), "pads");
         for (int axis = 0; axis < axes; axis++) {
             int extent = shape[firstAxis + axis];
-            Shapes.extent((long) extent + window.padBefore().get(axis) + window.padAfter().get(axis));
+            Shapes.extent((long) extent
+                    + window.padBefore().get(axis)
+                    + window.padAfter().get(axis));
             long positions = window.positions(axis, extent);
             require(positions >= 0, "has a window larger than the padded input");
             shape[firstAxis + axis] = Shapes.extent(positions);
@@ -224,7 +231,8 @@ public final class TypeRules {
         atLeast(0, shape.length, pad.before(), "pads");
         atLeast(0, shape.length, pad.after(), "pads");
         for (int axis = 0; axis < shape.length; axis++) {
-            shape[axis] = Shapes.extent((long) shape[axis] + pad.before().get(axis) + pad.after().get(axis));
+            shape[axis] = Shapes.extent(
+                    (long) shape[axis] + pad.before().get(axis) + pad.after().get(axis));
         }
         return shaped(shape);
     }
@@ -232,7 +240,8 @@ public final class TypeRules {
     private TensorType scatter(Scatter scatter) {
         scatter.fold().ifPresent(this::folding);
         require(first().rank() > 0 && indices(1).rank() == 1, "needs a vector of indices into a tensor");
-        TensorType updates = shaped(Shapes.splice(first().shape(), 0, 1, indices(1).extent(0)));
+        TensorType updates =
+                shaped(Shapes.splice(first().shape(), 0, 1, indices(1).extent(0)));
         require(operands.get(2).equals(updates), "needs one slice of updates per index");
         return first();
     }

@@ -24,7 +24,10 @@ public final class Work {
         double work = switch (operation) {
             case MatMul _ -> 2 * size * operands.getFirst().extent(-1);
             case Conv _ ->
-                2 * size * (double) operands.get(1).size() / Math.max(1, operands.get(1).extent(0));
+                2
+                        * size
+                        * (double) operands.get(1).size()
+                        / Math.max(1, operands.get(1).extent(0));
             case WindowReduce reduce -> size * windowSize(reduce.window());
             case Reduce _, Sort _ -> (double) operands.getFirst().size();
             case Reshape _ -> 0;

@@ -71,6 +71,7 @@ public class LocalRuntime implements TensorRuntime, AutoCloseable {
         return stem.equals("model") && depth > 1 ? absolute.getName(depth - 2).toString() : stem;
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The model closes the arena when it is freed.
     private Model read(Function<Arena, ModelSource> source, String name, LoadOptions options) {
         Arena arena = Arena.ofShared();
         return open(scope -> format.read(source.apply(arena), scope), arena::close, name, options);

@@ -39,7 +39,10 @@ final class Signature {
 
     /** The names of the inputs that every call must give. */
     List<String> requiredNames() {
-        return inputs.stream().filter(port -> !port.isOptional()).map(Port::name).toList();
+        return inputs.stream()
+                .filter(port -> !port.isOptional())
+                .map(Port::name)
+                .toList();
     }
 
     /** Puts the names that a call gives into the model's order, after checking that none is unknown or missing. */
@@ -58,7 +61,8 @@ final class Signature {
         }
         missing.stream()
                 .limit(MAX_LISTED)
-                .forEach(port -> complaints.add("input \"" + port.name() + "\" (" + port.describeType() + ") is missing"));
+                .forEach(port ->
+                        complaints.add("input \"" + port.name() + "\" (" + port.describeType() + ") is missing"));
         if (complaints.isEmpty()) {
             return inputNames.stream().filter(name -> given.get(name) != null).toList();
         }
@@ -124,10 +128,8 @@ final class Signature {
     }
 
     private static String listed(List<String> names) {
-        String some = names.stream()
-                .limit(MAX_LISTED)
-                .map(name -> "\"" + name + "\"")
-                .collect(Collectors.joining(", "));
+        String some =
+                names.stream().limit(MAX_LISTED).map(name -> "\"" + name + "\"").collect(Collectors.joining(", "));
         return names.size() > MAX_LISTED ? some + " and " + (names.size() - MAX_LISTED) + " more" : some;
     }
 }

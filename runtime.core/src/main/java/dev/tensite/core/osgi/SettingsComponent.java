@@ -42,7 +42,9 @@ public final class SettingsComponent extends Settings {
             Dictionary<String, Object> properties = configuration().getProperties();
             for (String key : properties == null ? List.<String>of() : Collections.list(properties.keys())) {
                 if (!key.startsWith("service.")) {
-                    values.put(key, String.valueOf(Objects.requireNonNull(properties).get(key)));
+                    values.put(
+                            key,
+                            String.valueOf(Objects.requireNonNull(properties).get(key)));
                 }
             }
         } catch (IOException e) {

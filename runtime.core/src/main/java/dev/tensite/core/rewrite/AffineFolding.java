@@ -38,7 +38,9 @@ final class AffineFolding {
         }
         List<Node> steps = new ArrayList<>();
         Value current = conv.output();
-        while (uses.onlyReader(current) instanceof Node next && isPerChannelStep(next, current)) {
+        for (Node next = uses.onlyReader(current);
+                next != null && isPerChannelStep(next, current);
+                next = uses.onlyReader(current)) {
             steps.add(next);
             current = next.output();
         }
@@ -123,7 +125,11 @@ final class AffineFolding {
             edits.replace(last, terms -> {
                 Term x = terms.of(norm.input(0));
                 return x.trace()
-                        .apply(norm.operation(), x, terms.of(scale).reshape(-1), terms.of(bias).reshape(-1));
+                        .apply(
+                                norm.operation(),
+                                x,
+                                terms.of(scale).reshape(-1),
+                                terms.of(bias).reshape(-1));
             });
         }
     }

@@ -82,7 +82,8 @@ final class Fusion {
     /** The latest node of a wanted kind whose result has the group's shape and is read by the group alone. */
     private @Nullable Node feeder(Predicate<Operation> wanted) {
         for (Value value : outside.descendingMap().values()) {
-            if (value.producer().orElse(null) instanceof Node producer
+            Node producer = value.producer().orElse(null);
+            if (producer != null
                     && wanted.test(producer.operation())
                     && value.type().hasShapeOf(root.output().type())
                     && uses.count(value) == readers.getOrDefault(value.id(), 0)) {
@@ -126,7 +127,9 @@ final class Fusion {
             }
             Value result = member.output();
             steps.add(new Chain.Step(
-                    (Elementwise) member.operation(), Ints.of(read), result.type().elementType()));
+                    (Elementwise) member.operation(),
+                    Ints.of(read),
+                    result.type().elementType()));
             registers.add(result.id());
         }
         return new Chain(inputs.size(), List.copyOf(steps));

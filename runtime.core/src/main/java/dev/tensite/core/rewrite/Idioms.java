@@ -65,7 +65,8 @@ final class Idioms {
             return normalised(node.input(0), node.input(1));
         }
         for (int side = 0; side < 2; side++) {
-            if (made(node.input(side), Binary.DIV) instanceof Node inverse && number(inverse.input(0)) == 1) {
+            Node inverse = made(node.input(side), Binary.DIV);
+            if (inverse != null && number(inverse.input(0)) == 1) {
                 return normalised(node.input(1 - side), inverse.input(1));
             }
         }
@@ -90,8 +91,8 @@ final class Idioms {
     }
 
     private static @Nullable Value centredFrom(@Nullable Value deviation) {
-        return made(deviation, Binary.SUB) instanceof Node difference
-                        && same(difference.input(0), Match.rowMeanOf(difference.input(1)))
+        Node difference = made(deviation, Binary.SUB);
+        return difference != null && same(difference.input(0), Match.rowMeanOf(difference.input(1)))
                 ? difference.input(0)
                 : null;
     }
@@ -130,7 +131,8 @@ final class Idioms {
         for (int side = 0; sum != null && side < 2; side++) {
             Value x = sum.input(side);
             Value cube = times(sum.input(1 - side), Gelu.CUBIC);
-            boolean multiplied = made(cube, Binary.MUL) instanceof Node product
+            Node product = made(cube, Binary.MUL);
+            boolean multiplied = product != null
                     && (same(product.input(0), x) || same(product.input(1), x))
                     && same(Match.squareOf(Match.other(product, x)), x);
             if (multiplied || same(Match.powerOf(cube, 3), x)) {
@@ -143,12 +145,14 @@ final class Idioms {
     /** Matches {@code e / sum(e)} with {@code e = exp(x - max(x))} along one axis. */
     private static @Nullable Found softmax(Node quotient) {
         Value powers = quotient.input(0);
-        if (quotient.input(1).producer().orElse(null) instanceof Node total
+        Node total = quotient.input(1).producer().orElse(null);
+        Node shifted = made(under(powers, Unary.EXP), Binary.SUB);
+        if (total != null
                 && total.operation() instanceof Reduce(Fold fold, Ints axes)
                 && fold == Fold.SUM
                 && axes.size() == 1
                 && same(total.input(0), powers)
-                && made(under(powers, Unary.EXP), Binary.SUB) instanceof Node shifted
+                && shifted != null
                 && same(shifted.input(0), under(shifted.input(1), new Reduce(Fold.MAX, axes)))) {
             return new Found(shifted.input(0), x -> Softmax.of(x, axes.get(0)));
         }

@@ -36,7 +36,8 @@ final class Match {
 
     /** The operand of the given unary operation. */
     static @Nullable Value under(@Nullable Value value, Operation operation) {
-        return made(value, operation) instanceof Node node ? node.input(0) : null;
+        Node node = made(value, operation);
+        return node == null ? null : node.input(0);
     }
 
     /** The one element of a constant. */
@@ -88,22 +89,23 @@ final class Match {
 
     /** The {@code x} of {@code x * x} or {@code pow(x, 2)}. */
     static @Nullable Value squareOf(@Nullable Value value) {
-        if (made(value, Binary.MUL) instanceof Node product && same(product.input(0), product.input(1))) {
+        Node product = made(value, Binary.MUL);
+        if (product != null && same(product.input(0), product.input(1))) {
             return product.input(0);
         }
         return powerOf(value, 2);
     }
 
     static @Nullable Value powerOf(@Nullable Value value, int exponent) {
-        return made(value, Binary.POW) instanceof Node power && number(power.input(1)) == exponent
-                ? power.input(0)
-                : null;
+        Node power = made(value, Binary.POW);
+        return power != null && number(power.input(1)) == exponent ? power.input(0) : null;
     }
 
     /** The {@code x} whose last axis the value is the mean of. */
     static @Nullable Value rowMeanOf(Value value) {
         Scaled scaled = unscale(value);
-        Value x = under(scaled.value(), new Reduce(Fold.SUM, Ints.of(value.type().rank() - 1)));
+        Value x =
+                under(scaled.value(), new Reduce(Fold.SUM, Ints.of(value.type().rank() - 1)));
         return x != null && Math.abs(scaled.factor() * x.type().extent(-1) - 1) < 2e-7 ? x : null;
     }
 }

@@ -35,7 +35,9 @@ final class Rebuild {
         }
         List<TensorType> types = source.inputs().stream().map(Value::type).toList();
         return Trace.program(
-                        scopeOf(source), types, (trace, inputs) -> new Rebuild(trace, source).emit(source, inputs, edits, pass))
+                        scopeOf(source),
+                        types,
+                        (trace, inputs) -> new Rebuild(trace, source).emit(source, inputs, edits, pass))
                 .keyedAs(source);
     }
 

@@ -17,7 +17,7 @@ public class Settings {
 
     /** The limit on one call's scratch and output memory, for models loaded afterwards. */
     public static final Setting<Integer> CALL_MEMORY_MB = Setting.integer(
-            "call_memory_mb", Math.clamp(Runtime.getRuntime().maxMemory() / 4 * 3 >> 20, 1, 1 << 30), 1, 1 << 30);
+            "call_memory_mb", Math.clamp((Runtime.getRuntime().maxMemory() >> 20) * 3 / 4, 1, 1 << 30), 1, 1 << 30);
 
     private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
 
@@ -59,8 +59,8 @@ public class Settings {
         changes.forEach((key, text) -> {
             Setting<?> setting = declared.get(key);
             if (setting == null) {
-                throw new BadRequestException(
-                        "there is no setting \"" + key + "\"; the settings are " + String.join(", ", declared.keySet()));
+                throw new BadRequestException("there is no setting \"" + key + "\"; the settings are "
+                        + String.join(", ", declared.keySet()));
             }
             setting.parse(text);
         });

@@ -38,7 +38,9 @@ public final class Call implements CallContext {
     }
 
     private static long nanosOf(Duration duration) {
-        return duration.isNegative() ? 0 : Collections.min(List.of(duration, LONGEST)).toNanos();
+        return duration.isNegative()
+                ? 0
+                : Collections.min(List.of(duration, LONGEST)).toNanos();
     }
 
     @Override

@@ -106,8 +106,9 @@ public class SiteRegistry {
         } finally {
             lock.unlock();
         }
-        if (successor instanceof Generation next) {
-            events.publish(listener -> listener.swapped(last, next.status()));
+        if (successor != null) {
+            SiteStatus next = successor.status();
+            events.publish(listener -> listener.swapped(last, next));
         }
         if (!generation.retire(patience)) {
             LOG.warn("Site {} is leaving while calls still run on it", generation.name());
@@ -153,20 +154,19 @@ public class SiteRegistry {
     }
 
     private void awaitReturn(String name, CallContext call) {
-        call.checkpoint();
         lock.lock();
         try {
-            if (serving.containsKey(name)) {
-                return;
+            while (!serving.containsKey(name)) {
+                call.checkpoint();
+                Departure departure = departures.get(name);
+                if (departure == null || System.nanoTime() - departure.until() >= 0) {
+                    Set<String> names = new TreeSet<>(serving.keySet());
+                    names.add(AUTO);
+                    throw new SiteUnavailableException(
+                            "site \"" + name + "\" is not installed; the sites are " + String.join(", ", names));
+                }
+                long _ = changed.awaitNanos(POLL_NANOS);
             }
-            Departure departure = departures.get(name);
-            if (departure == null || System.nanoTime() - departure.until() >= 0) {
-                Set<String> names = new TreeSet<>(serving.keySet());
-                names.add(AUTO);
-                throw new SiteUnavailableException(
-                        "site \"" + name + "\" is not installed; the sites are " + String.join(", ", names));
-            }
-            long _ = changed.awaitNanos(POLL_NANOS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancelledException("the call was interrupted", e);

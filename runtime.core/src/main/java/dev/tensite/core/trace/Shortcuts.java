@@ -37,10 +37,10 @@ final class Shortcuts {
 
     /** Both a view and a reshape read their operand as flat memory, so a reshape before either can be skipped. */
     static Merged merge(Operation operation, List<Symbol> operands) {
-        if ((operation instanceof Reshape || operation instanceof View)
-                && operands.getFirst().constant() == null
-                && operands.getFirst().producer() instanceof Application producer
-                && producer.operation() instanceof Reshape) {
+        Application producer = operation instanceof Reshape || operation instanceof View
+                ? operands.getFirst().producer()
+                : null;
+        if (producer != null && producer.operation() instanceof Reshape) {
             return new Merged(operation, producer.operands());
         }
         return new Merged(operation, operands);

@@ -56,7 +56,9 @@ final class Structure {
             case Sort sort -> mix(mix(hash, sort.axis()), sort.descending() ? 1 : 0);
             case Scan scan -> mix(mix(hash, scan.fold().name()), scan.axis());
             case Loop loop ->
-                mix(mix(hash, Ints.of(loop.carried(), loop.sliced(), loop.reverse() ? 1 : 0)), loop.body().fingerprint());
+                mix(
+                        mix(hash, Ints.of(loop.carried(), loop.sliced(), loop.reverse() ? 1 : 0)),
+                        loop.body().fingerprint());
             default -> hash;
         };
     }

@@ -279,7 +279,8 @@ public final class Term {
         int[] sorted = Shapes.axes(axes, rank());
         for (int i = sorted.length - 1; i >= 0; i--) {
             if (shape[sorted[i]] != 1) {
-                throw new BadRequestException("cannot drop axis " + sorted[i] + " of " + type() + ": its extent is not 1");
+                throw new BadRequestException(
+                        "cannot drop axis " + sorted[i] + " of " + type() + ": its extent is not 1");
             }
             shape = Shapes.splice(shape, sorted[i], sorted[i] + 1);
         }
@@ -351,10 +352,10 @@ public final class Term {
 
     /** Applies a change to the view that this term already is, so that a row of views reads its source once. */
     private Term restride(long attributes, UnaryOperator<View> change) {
-        if (symbol.constant() == null
-                && symbol.producer() instanceof Application producer
-                && producer.operation() instanceof View view) {
-            return viewOf(new Term(trace, producer.operands().getFirst(), structure, fixed), change.apply(view), attributes);
+        Application producer = symbol.producer();
+        if (producer != null && producer.operation() instanceof View view) {
+            return viewOf(
+                    new Term(trace, producer.operands().getFirst(), structure, fixed), change.apply(view), attributes);
         }
         return viewOf(this, change.apply(Views.whole(shape())), attributes);
     }

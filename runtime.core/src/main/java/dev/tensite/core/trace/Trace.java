@@ -142,9 +142,7 @@ public final class Trace {
         for (Term operand : operands) {
             types.add(own(operand).type());
             fixed &= operand.isFixed();
-            if (operand.symbol().constant() instanceof Constant constant) {
-                constants.add(constant);
-            }
+            operand.constant().ifPresent(constants::add);
         }
         boolean allConstant = constants.size() == operands.size();
         Symbol result;
@@ -156,7 +154,8 @@ public final class Trace {
                             .getFirst();
         } else {
             TensorType type = TypeRules.resultOf(operation, types);
-            result = primitive(operation, operands, type, Work.of(operation, types, type), allConstant ? constants : null);
+            result = primitive(
+                    operation, operands, type, Work.of(operation, types, type), allConstant ? constants : null);
         }
         return fixed
                 ? Term.fixed(this, result)
@@ -172,9 +171,9 @@ public final class Trace {
         if (type.size() == 0) {
             return constant(Tensor.zeros(type)).symbol();
         }
-        if (constants != null
-                && new Folding(operation, constants, type, label).fold(scope, onWeights, work)
-                        instanceof Constant folded) {
+        Constant folded =
+                constants == null ? null : new Folding(operation, constants, type, label).fold(scope, onWeights, work);
+        if (folded != null) {
             return constant(folded).symbol();
         }
         Shortcuts.Merged merged = Shortcuts.merge(operation, symbols);
@@ -228,7 +227,8 @@ public final class Trace {
      * and the value joins the key of the next, so read only small tensors that take few values.
      */
     public Tensor read(Term term) {
-        if (own(term).symbol().constant() instanceof Constant constant) {
+        Constant constant = own(term).symbol().constant();
+        if (constant != null) {
             return constant.tensor();
         }
         LoopTracing.requireInvariant(List.of(term));

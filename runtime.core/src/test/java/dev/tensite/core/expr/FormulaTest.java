@@ -55,9 +55,11 @@ final class FormulaTest {
         assertThat(of(MATRIX, a -> a.div(column)).toFloatArray()).containsExactly(.5f, 1, 1.5f, 1, 1.25f, 1.5f);
         assertThat(of(MATRIX, a -> a.neg().rem(column)).toFloatArray()).containsExactly(-1, -0f, -1, -0f, -1, -2);
         assertThat(of(MATRIX, a -> a.pow(2).sub(a).mul(0.5)).toFloatArray()).containsExactly(0, 1, 3, 6, 10, 15);
-        assertThat(of(vector(4), a -> a.constant(Tensor.scalar(1f)).div(a.sqrt()))).isEqualTo(vector(.5f));
+        assertThat(of(vector(4), a -> a.constant(Tensor.scalar(1f)).div(a.sqrt())))
+                .isEqualTo(vector(.5f));
         assertThat(of(vector(-3, 0, 9), a -> a.clip(-1, 2))).isEqualTo(vector(-1, 0, 2));
-        assertThat(of(Tensor.of(new long[] {7, -7}), a -> a.div(2)).toLongArray()).containsExactly(3, -3);
+        assertThat(of(Tensor.of(new long[] {7, -7}), a -> a.div(2)).toLongArray())
+                .containsExactly(3, -3);
     }
 
     @Test
@@ -85,11 +87,13 @@ final class FormulaTest {
 
     @Test
     void movesData() {
-        assertThat(of(MATRIX, a -> a.transpose().slice(0, 1, 99)).toFloatRows())
-                .isDeepEqualTo(new float[][] {{2, 5}, {3, 6}});
+        assertThat(of(MATRIX, a -> a.transpose().slice(0, 1, 99)).toFloatRows()).isDeepEqualTo(new float[][] {
+            {2, 5}, {3, 6}
+        });
         assertThat(of(MATRIX, a -> a.slice(1, -2, -1).reshape(-1))).isEqualTo(vector(2, 5));
         assertThat(of(MATRIX, a -> a.slice(1, 2, 1)).shape()).containsExactly(2, 0);
-        assertThat(of(vector(1.9f, -1.9f), a -> a.cast(ElementType.INT32)).toIntArray()).containsExactly(1, -1);
+        assertThat(of(vector(1.9f, -1.9f), a -> a.cast(ElementType.INT32)).toIntArray())
+                .containsExactly(1, -1);
     }
 
     @Test
@@ -113,9 +117,11 @@ final class FormulaTest {
 
     @Test
     void aCalledModelJoinsTheProgramAndOutlivesItsClosing() {
-        ByteBuffer weight = ByteBuffer.allocate(4).order(ByteOrder.nativeOrder()).putFloat(10);
+        ByteBuffer weight =
+                ByteBuffer.allocate(4).order(ByteOrder.nativeOrder()).putFloat(10);
         Model inner = runtime.load(weight.array());
-        Model outer = runtime.define(Formula.of(a -> inner.call(Map.of("x", a)).get("y").mul(2)));
+        Model outer = runtime.define(
+                Formula.of(a -> inner.call(Map.of("x", a)).get("y").mul(2)));
 
         assertThat(outer.run(vector(1)).get(0)).isEqualTo(vector(22));
         assertThat(site.ran).hasSize(1);

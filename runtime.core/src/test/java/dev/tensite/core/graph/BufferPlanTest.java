@@ -34,10 +34,12 @@ final class BufferPlanTest {
                 plan.release(offset);
                 continue;
             }
-            long size = 1 + random.nextInt(100);
+            long size = 1L + random.nextInt(100);
             long offset = plan.reserve(size);
             Map.Entry<Long, Long> before = live.lowerEntry(offset + size);
-            assertThat(before == null ? 0 : before.getValue()).as("seed %d", seed).isLessThanOrEqualTo(offset);
+            assertThat(before == null ? 0 : before.getValue())
+                    .as("seed %d", seed)
+                    .isLessThanOrEqualTo(offset);
             assertThat(offset + size).isLessThanOrEqualTo(plan.size());
             live.put(offset, offset + size);
         }

@@ -72,7 +72,8 @@ final class ModelTest {
         Model model = runtime.define(TYPED);
 
         assertThat(model.run(IDS).get("next").toLongArray()).containsExactly(2, 3);
-        assertThat(model.run(IDS, Tensor.of(new long[] {5})).get("next").toLongArray()).containsExactly(6, 7);
+        assertThat(model.run(IDS, Tensor.of(new long[] {5})).get("next").toLongArray())
+                .containsExactly(6, 7);
     }
 
     @Test
@@ -130,10 +131,13 @@ final class ModelTest {
         Model model = runtime.define(Formula.of(Expr::neg));
         Map<String, Tensor> inputs = Map.of("a", vector(1));
 
-        assertThatThrownBy(() -> model.run(inputs, RunOptions.builder().deadline(Duration.ZERO).build()))
+        assertThatThrownBy(() -> model.run(
+                        inputs, RunOptions.builder().deadline(Duration.ZERO).build()))
                 .isInstanceOf(CancelledException.class)
                 .hasMessageContaining("deadline");
-        RunOptions forever = RunOptions.builder().deadline(Duration.ofSeconds(Long.MAX_VALUE)).build();
+        RunOptions forever = RunOptions.builder()
+                .deadline(Duration.ofSeconds(Long.MAX_VALUE))
+                .build();
         assertThat(model.run(inputs, forever).get(0)).isEqualTo(vector(-1));
 
         Thread.currentThread().interrupt();

@@ -51,7 +51,8 @@ final class LoweringTest {
         List<Tensor> wanted = run(traced);
         List<Tensor> actual = run(lowered);
         for (int i = 0; i < wanted.size(); i++) {
-            assertThat(actual.get(i).toFloatArray()).containsExactly(wanted.get(i).toFloatArray(), within(1e-4f));
+            assertThat(actual.get(i).toFloatArray())
+                    .containsExactly(wanted.get(i).toFloatArray(), within(1e-4f));
         }
         assertThat(lowered.fingerprint()).isEqualTo(traced.fingerprint());
         return lowered;
@@ -64,7 +65,11 @@ final class LoweringTest {
     }
 
     private static Term normalised(Term deviation) {
-        return deviation.div(deviation.zip(Binary.POW, deviation.scalar(2)).mean(-1).add(1e-5).sqrt());
+        return deviation.div(deviation
+                .zip(Binary.POW, deviation.scalar(2))
+                .mean(-1)
+                .add(1e-5)
+                .sqrt());
     }
 
     @Test
@@ -74,16 +79,21 @@ final class LoweringTest {
                 x -> weight(x, 1, 70).add(normalised(x.sub(x.mean(-1))).mul(weight(x, 70))));
 
         assertThat(operations(centred)).containsExactly("layer_norm");
-        assertThat(lowered(floats(3, 70), LoweringTest::normalised).nodes().getFirst().operation())
+        assertThat(lowered(floats(3, 70), LoweringTest::normalised)
+                        .nodes()
+                        .getFirst()
+                        .operation())
                 .isEqualTo(new LayerNorm(1e-5f, false));
-        assertThat(operations(lowered(floats(3, 3), x -> x.div(x.mul(x).mean(0).add(1e-5).sqrt()))))
+        assertThat(operations(lowered(
+                        floats(3, 3), x -> x.div(x.mul(x).mean(0).add(1e-5).sqrt()))))
                 .doesNotContain("layer_norm");
     }
 
     @Test
     void formsGeluHoweverItIsBracketed() {
         UnaryOperator<Term> gate = x -> x.div(1.4142135).map(Unary.ERF).add(1);
-        UnaryOperator<Term> cubic = x -> x.add(x.zip(Binary.POW, x.scalar(3)).mul(0.044715)).mul(0.7978846);
+        UnaryOperator<Term> cubic =
+                x -> x.add(x.zip(Binary.POW, x.scalar(3)).mul(0.044715)).mul(0.7978846);
         List<UnaryOperator<Term>> forms = List.of(
                 x -> x.mul(gate.apply(x)).mul(0.5),
                 x -> x.mul(0.5).mul(gate.apply(x)),
@@ -91,13 +101,15 @@ final class LoweringTest {
                 x -> x.mul(0.5).mul(cubic.apply(x).tanh().add(1)));
 
         forms.forEach(form -> assertThat(operations(lowered(floats(9), form))).containsExactly("gelu"));
-        assertThat(operations(lowered(floats(9), x -> x.mul(gate.apply(x)).mul(0.51)))).containsExactly("chain");
+        assertThat(operations(lowered(floats(9), x -> x.mul(gate.apply(x)).mul(0.51))))
+                .containsExactly("chain");
     }
 
     @Test
     void formsAttentionUnlessItsWeightsAreWanted() {
         UnaryOperator<Term> weights = x -> {
-            Term scores = weight(x, 5).add(x.mul(0.5).matmul(x.transpose(0, 2, 1)).div(3));
+            Term scores =
+                    weight(x, 5).add(x.mul(0.5).matmul(x.transpose(0, 2, 1)).div(3));
             Term powers = scores.sub(scores.reduce(Fold.MAX, -1)).exp();
             return powers.div(powers.reduce(Fold.SUM, -1));
         };
@@ -129,14 +141,20 @@ final class LoweringTest {
                 .extracting(Chain.Step::operation)
                 .containsExactly(Binary.ADD, Binary.MAX);
         assertThat(fused.input(1).constant())
-                .isEqualTo(lowered(floats(2, 4, 5), layer).nodes().getFirst().input(1).constant());
+                .isEqualTo(lowered(floats(2, 4, 5), layer)
+                        .nodes()
+                        .getFirst()
+                        .input(1)
+                        .constant());
     }
 
     @Test
     void fusesDiamondsButNeverAValueThatIsAlsoAnOutput() {
         UnaryOperator<Term> swish = y -> y.mul(y.add(3).max(0).min(6)).div(6);
 
-        assertThat(operations(lowered(floats(3, 4), x -> swish.apply(x.matmul(weight(x, 4, 4))).add(x))))
+        assertThat(operations(lowered(
+                        floats(3, 4),
+                        x -> swish.apply(x.matmul(weight(x, 4, 4))).add(x))))
                 .containsExactly("with_epilogue");
         Program both = loweredAll(floats(3, 4), x -> {
             Term product = x.matmul(weight(x, 4, 4));
@@ -150,12 +168,13 @@ final class LoweringTest {
         Program traced = Trace.program(
                 scope,
                 List.of(floats(3, 4)),
-                (trace, in) -> trace.loop(
-                                3, List.of(), in, false, (_, rows) -> List.of(Softmax.of(rows.getFirst(), 0)))
+                (trace, in) -> trace.loop(3, List.of(), in, false, (_, rows) -> List.of(Softmax.of(rows.getFirst(), 0)))
                         .orElseThrow());
 
-        assertThat(Support.byOperations(traced, Operation.PRIMITIVES).isSupported()).isFalse();
-        assertThat(Support.byOperations(Lowering.lower(traced, Operation.PRIMITIVES), Operation.PRIMITIVES).isSupported())
+        assertThat(Support.byOperations(traced, Operation.PRIMITIVES).isSupported())
+                .isFalse();
+        assertThat(Support.byOperations(Lowering.lower(traced, Operation.PRIMITIVES), Operation.PRIMITIVES)
+                        .isSupported())
                 .isTrue();
     }
 }

@@ -30,7 +30,8 @@ public final class Fixtures {
         return new LocalRuntime(registry, new Settings(), new ModelFormat() {
             @Override
             public ModelDefinition read(ModelSource source, WeightScope scope) {
-                TensorType type = TensorType.of(ElementType.FLOAT32, (int) (source.bytes().byteSize() / 4));
+                TensorType type =
+                        TensorType.of(ElementType.FLOAT32, (int) (source.bytes().byteSize() / 4));
                 return new AddWeight(scope.weight(TensorMemory.adopt(type, source.bytes())));
             }
 

@@ -26,7 +26,8 @@ final class TraceTest {
     }
 
     private static Tensor run(Program program, Tensor input) {
-        return Interpreter.run(program, List.of(input), CallContext.unobserved()).getFirst();
+        return Interpreter.run(program, List.of(input), CallContext.unobserved())
+                .getFirst();
     }
 
     private static Constant lastOperand(Program program) {
@@ -45,7 +46,8 @@ final class TraceTest {
     @Test
     void workOnWeightsGivesOneConstantForEveryShape() {
         Constant weight = scope.weight(random(1, 300, 200));
-        UnaryOperator<Term> layer = x -> x.matmul(x.trace().constant(weight).transpose(1, 0).mul(0.5));
+        UnaryOperator<Term> layer =
+                x -> x.matmul(x.trace().constant(weight).transpose(1, 0).mul(0.5));
 
         Program small = trace(floats(1, 200), layer);
 
@@ -92,10 +94,18 @@ final class TraceTest {
         assertThat(trace(floats(1, 1), body).fingerprint()).isEqualTo(fingerprint);
         assertThat(List.of(
                         trace(floats(3, 4).with(ElementType.FLOAT64), body),
-                        trace(floats(3, 4), x -> x.transpose(0, 1).reduce(Fold.SUM, 0).exp()),
-                        trace(floats(3, 4), x -> x.transpose(1, 0).reduce(Fold.SUM, 1).exp()),
-                        trace(floats(3, 4), x -> x.transpose(1, 0).reduce(Fold.MAX, 0).exp()),
-                        trace(floats(3, 4), x -> x.transpose(1, 0).reduce(Fold.SUM, 0).log())))
+                        trace(
+                                floats(3, 4),
+                                x -> x.transpose(0, 1).reduce(Fold.SUM, 0).exp()),
+                        trace(
+                                floats(3, 4),
+                                x -> x.transpose(1, 0).reduce(Fold.SUM, 1).exp()),
+                        trace(
+                                floats(3, 4),
+                                x -> x.transpose(1, 0).reduce(Fold.MAX, 0).exp()),
+                        trace(
+                                floats(3, 4),
+                                x -> x.transpose(1, 0).reduce(Fold.SUM, 0).log())))
                 .extracting(Program::fingerprint)
                 .doesNotHaveDuplicates()
                 .doesNotContain(fingerprint);
@@ -108,22 +118,26 @@ final class TraceTest {
 
     @Test
     void aRowOfViewsReadsItsSourceOnce() {
-        Program program = trace(floats(6), x -> x.reshape(2, 3).transpose(1, 0).reverse(0).slice(1, 1, 2));
+        Program program =
+                trace(floats(6), x -> x.reshape(2, 3).transpose(1, 0).reverse(0).slice(1, 1, 2));
 
         assertThat(operations(program)).containsExactly("view");
         assertThat(run(program, vector(0, 1, 2, 3, 4, 5)).toFloatArray()).containsExactly(5, 4, 3);
-        assertThat(trace(floats(2, 3), x -> x.transpose(1, 0).transpose(1, 0)).nodes()).isEmpty();
+        assertThat(trace(floats(2, 3), x -> x.transpose(1, 0).transpose(1, 0)).nodes())
+                .isEmpty();
     }
 
     @Test
     void aLoopKeepsOnlyWhatVariesInItsBody() {
-        Program program = trace(floats(3), x -> x.trace()
-                .loop(3, List.of(x.scalar(0)), List.of(x), true, (carried, slices) -> {
-                    Term sum = carried.getFirst().add(slices.getFirst());
-                    return List.of(sum, sum.mul(x.reduce(Fold.MAX, 0).reshape()));
-                })
-                .orElseThrow()
-                .get(1));
+        Program program = trace(
+                floats(3),
+                x -> x.trace()
+                        .loop(3, List.of(x.scalar(0)), List.of(x), true, (carried, slices) -> {
+                            Term sum = carried.getFirst().add(slices.getFirst());
+                            return List.of(sum, sum.mul(x.reduce(Fold.MAX, 0).reshape()));
+                        })
+                        .orElseThrow()
+                        .get(1));
 
         assertThat(operations(program)).containsExactly("reduce", "reshape", "loop");
         assertThat(run(program, vector(1, 2, 3))).isEqualTo(vector(18, 15, 9));
@@ -134,7 +148,8 @@ final class TraceTest {
         Trace trace = new Trace(scope, Breaks.NONE);
         List<Term> state = List.of(trace.input(floats(1)));
 
-        assertThat(trace.loop(2, state, List.of(), false, (c, _) -> List.of(trace.concat(0, List.of(c.get(0), c.get(0))))))
+        assertThat(trace.loop(
+                        2, state, List.of(), false, (c, _) -> List.of(trace.concat(0, List.of(c.get(0), c.get(0))))))
                 .isEmpty();
         assertThat(trace.loop(2, state, List.of(), false, (c, _) -> List.of(trace.constant(trace.read(c.get(0))))))
                 .isEmpty();
