@@ -52,6 +52,10 @@ public final class ModelFile {
             input.setRecursionLimit(Skeleton.MESSAGE_DEPTH);
             return parser.parseFrom(input);
         } catch (IOException e) {
+            // The library has one exception class for every fault, so its text is all there is to go by.
+            if (String.valueOf(e.getMessage()).contains("levels of nesting")) {
+                throw ModelLimits.tooDeep();
+            }
             String noun = kind.name().toLowerCase(Locale.ROOT);
             // Writers put field 1 first: the version of the format, or an extent.
             boolean truncated = e instanceof EOFException && bytes.get(ValueLayout.JAVA_BYTE, 0) == 0x08;

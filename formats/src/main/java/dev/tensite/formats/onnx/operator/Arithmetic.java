@@ -73,19 +73,12 @@ final class Arithmetic {
     }
 
     private static Term power(Term base, Term exponent) {
-        if (exponent.size() == 1 && exponent.rank() <= base.rank() && exponent.constant().isPresent()) {
-            // Normalisations square and GELU cubes, and products are many times faster than a general power.
-            double value = base.trace().read(exponent).cast(ElementType.FLOAT64).toDoubleArray()[0];
-            if (value == 2 || value == 3) {
-                return value == 2 ? base.mul(base) : base.mul(base).mul(base);
-            }
-        }
         ElementType common = commonType(base.elementType(), exponent.elementType());
         return base.cast(common).zip(Binary.POW, exponent.cast(common)).cast(base.elementType());
     }
 
     private static ElementType commonType(ElementType base, ElementType exponent) {
-        if (base == exponent) {
+        if (base == exponent || (base.isFloat() && exponent.isInteger())) {
             return base;
         }
         return base.isInteger() && exponent.isInteger() ? ElementType.INT64 : ElementType.FLOAT64;
