@@ -2,10 +2,10 @@ package dev.tensite.cpu.kernel;
 
 /** What a kernel works on. Each thread reuses one instance. */
 public final class Arguments {
-    public Block out = new Block();
-    public Block x = new Block();
-    public Block y = new Block();
-    public Block z = new Block();
+    public final Block out = new Block();
+    public final Block x = new Block();
+    public final Block y = new Block();
+    public final Block z = new Block();
     public int rows;
     public int columns;
 
@@ -19,4 +19,12 @@ public final class Arguments {
     public int depth;
 
     public float scalar;
+    public boolean centred;
+
+    public void clear() {
+        out.clear();
+        x.clear();
+        y.clear();
+        z.clear();
+    }
 }

@@ -5,8 +5,11 @@ public final class Block {
     /** Kernels may read this many elements past a row's end, so every array has them to spare. */
     public static final int SLACK = 16;
 
-    public float[] floats = new float[0];
-    public long[] longs = new long[0];
+    private static final float[] NO_FLOATS = new float[0];
+    private static final long[] NO_LONGS = new long[0];
+
+    public float[] floats = NO_FLOATS;
+    public long[] longs = NO_LONGS;
     public int offset;
     public int stride;
 
@@ -17,6 +20,20 @@ public final class Block {
         }
         offset = start;
         stride = rowStride;
+    }
+
+    /** Points at the same rows as another block. */
+    public void follow(Block other, boolean wide) {
+        if (wide) {
+            set(other.longs, other.offset, other.stride);
+        } else {
+            set(other.floats, other.offset, other.stride);
+        }
+    }
+
+    public void clear() {
+        floats = NO_FLOATS;
+        longs = NO_LONGS;
     }
 
     public void set(long[] array, int start, int rowStride) {

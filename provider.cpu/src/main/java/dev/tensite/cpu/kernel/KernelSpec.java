@@ -29,6 +29,9 @@ public sealed interface KernelSpec {
     /** The softmax of each row of x, whose unused columns hold minus infinity. */
     record RowSoftmax() implements KernelSpec {}
 
-    /** Gives each row of x, of any length, mean 0 and variance 1 with {@code scalar} as epsilon; scales by y, adds z. */
+    /**
+     * Gives each row of x, of any length, a mean square of 1 with {@code scalar} as epsilon, after subtracting the mean
+     * if {@code centred}. Then scales by y and adds z.
+     */
     record RowNorm() implements KernelSpec {}
 }

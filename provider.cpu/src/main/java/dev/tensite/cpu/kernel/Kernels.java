@@ -16,12 +16,14 @@ public final class Kernels implements AutoCloseable {
 
     private static final List<MapOp> FOLDS = List.of(MapOp.ADD, MapOp.MUL, MapOp.MIN, MapOp.MAX);
 
+    private final String description;
     private final Geometry geometry;
     private final Function<KernelSpec, Kernel> first;
     private final @Nullable Warmer warmer;
     private final ConcurrentMap<KernelSpec, KernelSlot> slots = new ConcurrentHashMap<>();
 
-    private Kernels(Geometry geometry, Function<KernelSpec, Kernel> first, @Nullable Warmer warmer) {
+    private Kernels(String description, Geometry geometry, Function<KernelSpec, Kernel> first, @Nullable Warmer warmer) {
+        this.description = description;
         this.geometry = geometry;
         this.first = first;
         this.warmer = warmer;
@@ -30,24 +32,35 @@ public final class Kernels implements AutoCloseable {
     /** Plain loops for good. */
     public static Kernels plain() {
         Geometry geometry = new Geometry(4, 4);
-        return new Kernels(geometry, spec -> PlainKernels.create(spec, geometry), null);
+        return new Kernels("plain loops", geometry, spec -> PlainKernels.create(spec, geometry), null);
     }
 
     /** Plain loops at first, each replaced by its vector kernel once that is compiled. */
     public static Kernels warming(VectorSource vectors) {
         Geometry geometry = Geometry.of(vectors.lanes());
-        return new Kernels(geometry, spec -> PlainKernels.create(spec, geometry), new Warmer(vectors));
+        Kernels kernels = new Kernels(describe(vectors), geometry, spec -> PlainKernels.create(spec, geometry), new Warmer(vectors));
+        // Nearly every model spends most of its time in this one, so it warms while the first model loads.
+        kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors()));
+        return kernels;
     }
 
     /** Vector kernels from the first call, however slow: for holding them to the reference. */
     public static Kernels cold(VectorSource vectors) {
         Geometry geometry = Geometry.of(vectors.lanes());
         return new Kernels(
-                geometry, spec -> isVectorised(spec) ? vectors.create(spec) : PlainKernels.create(spec, geometry), null);
+                describe(vectors), geometry, spec -> isVectorised(spec) ? vectors.create(spec) : PlainKernels.create(spec, geometry), null);
     }
 
     private static boolean isVectorised(KernelSpec spec) {
         return !(spec instanceof KernelSpec.Mapping mapping) || mapping.op().isVectorised();
+    }
+
+    private static String describe(VectorSource vectors) {
+        return vectors.lanes() * Float.SIZE + "-bit vectors";
+    }
+
+    public String description() {
+        return description;
     }
 
     public Geometry geometry() {

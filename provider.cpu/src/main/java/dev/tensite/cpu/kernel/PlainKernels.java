@@ -147,7 +147,7 @@ final class PlainKernels {
             for (int i = 0; i < a.columns; i++) {
                 sum += x[xAt + i];
             }
-            float mean = (float) (sum / a.columns);
+            float mean = a.centred ? (float) (sum / a.columns) : 0;
             double squares = 0;
             for (int i = 0; i < a.columns; i++) {
                 squares += (x[xAt + i] - mean) * (x[xAt + i] - mean);

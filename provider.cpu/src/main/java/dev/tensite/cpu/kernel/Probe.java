@@ -43,6 +43,7 @@ public final class Probe {
             arguments.rows = 1 + call % 2;
             arguments.columns = vectors * lanes;
             arguments.depth = 1 + call;
+            arguments.centred = call % 5 != 1;
             if (spec instanceof KernelSpec.Taps taps) {
                 arguments.rows *= taps.positions();
                 arguments.columns = (1 + call % 3) * lanes;

@@ -33,7 +33,7 @@ final class VectorRowNorm implements Kernel {
             for (int i = whole; i < columns; i++) {
                 sum += x[xAt + i];
             }
-            float mean = sum / columns;
+            float mean = a.centred ? sum / columns : 0;
 
             FloatVector means = FloatVector.broadcast(S, mean);
             FloatVector squares = FloatVector.zero(S);

@@ -1,0 +1,98 @@
+package dev.tensite.cpu.command;
+
+/** Collects the commands of one program and the memory that they need. */
+public final class Assembly {
+    private final Kernels kernels;
+    private final Constants constants;
+    private final int threads;
+    private final Lifetimes lifetimes = new Lifetimes();
+    private List<Script.Line> lines = new ArrayList<>();
+    private @Nullable Node node;
+    private int position;
+
+    public Assembly(Kernels kernels, Constants constants, int threads) {
+        this.kernels = kernels;
+        this.constants = constants;
+        this.threads = threads;
+    }
+
+    public Kernels kernels() {
+        return kernels;
+    }
+
+    public Geometry geometry() {
+        return kernels.geometry();
+    }
+
+    public Constants constants() {
+        return constants;
+    }
+
+    /** How many threads a call is likely to get. It decides how work is cut, and never a result. */
+    public int threads() {
+        return threads;
+    }
+
+    /** Attributes the following commands to a node. */
+    public void workFor(@Nullable Node current) {
+        node = current;
+    }
+
+    /** Room for a value whose axes lie in memory in the given order. */
+    public Placed allocate(ElementType type, int[] shape, int[] order) {
+        int size = (int) TensorType.of(type, shape).size();
+        return new Placed(Region.temporary(Codec.isWide(type), size), type, Layout.dense(shape, order));
+    }
+
+    public Placed allocate(ElementType type, int... shape) {
+        return allocate(type, shape, Axes.natural(shape.length));
+    }
+
+    /** Declares regions that the next command reads or writes. */
+    public void use(Region... regions) {
+        for (Region region : regions) {
+            if (region.constant() != null) {
+                constants.load(region);
+            } else if (!region.hasArray()) {
+                lifetimes.touch(region, position);
+            }
+        }
+    }
+
+    /** Appends a command that uses these regions, besides those just declared. */
+    public void add(String name, Command command, Region... regions) {
+        append(new Script.Line(command, name, node, false), regions);
+    }
+
+    /** Appends a command that stands in for a missing kernel. */
+    public void addMiss(String name, Command command, Region... regions) {
+        append(new Script.Line(command, name, node, true), regions);
+    }
+
+    private void append(Script.Line line, Region... regions) {
+        use(regions);
+        lines.add(line);
+        position++;
+    }
+
+    /** Returns the commands that {@code body} appends, for the next command to run repeatedly. */
+    public Script repeated(Runnable body) {
+        List<Script.Line> outer = lines;
+        lines = new ArrayList<>();
+        int start = ++position;
+        body.run();
+        lifetimes.repeat(start, position);
+        Script script = new Script(lines);
+        lines = outer;
+        return script;
+    }
+
+    public Script script() {
+        return new Script(lines);
+    }
+
+    /** Gives every region its place. To be called once, after the last command. */
+    public ArenaSize placeRegions() {
+        return lifetimes.place();
+    }
+}

@@ -1,0 +1,7 @@
+package dev.tensite.cpu.command;
+
+/** One step of a prepared program. Immutable: all that changes during a call is in the frame. */
+@FunctionalInterface
+public interface Command {
+    void run(Frame frame);
+}

@@ -1,0 +1,96 @@
+package dev.tensite.cpu.command;
+
+/** Gets constants ready while one program is prepared. What is made of a weight is kept for its scope. */
+public final class Constants {
+    private enum Form {
+        ELEMENTS,
+        TENSOR
+    }
+
+    /** Makes a form of a weight from its elements, which it must not keep. */
+    @FunctionalInterface
+    public interface Packer<T> {
+        T pack(float[] elements, Weights room);
+    }
+
+    private final Function<Scope, Weights> byScope;
+    private final Weights unscoped = new Weights();
+    private final Codec codec = new Codec();
+    private float[] decoded = new float[0];
+
+    public Constants(Function<Scope, Weights> byScope) {
+        this.byScope = byScope;
+    }
+
+    private Weights weightsOf(Constant constant) {
+        Optional<Scope> scope = constant.scope();
+        return scope.isPresent() ? byScope.apply(scope.get()) : unscoped;
+    }
+
+    /** Gives the region of a constant its elements. */
+    void load(Region region) {
+        if (region.hasArray()) {
+            return;
+        }
+        Constant constant = Objects.requireNonNull(region.constant());
+        Weights weights = weightsOf(constant);
+        region.share(weights.get(constant, Form.ELEMENTS, Region.class, () -> {
+            int size = region.size();
+            if (region.isWide()) {
+                long[] longs = new long[size + Block.SLACK];
+                read(constant, longs, 0);
+                return Region.of(longs, size);
+            }
+            Region copy = weights.allocate(size);
+            read(constant, copy.ownFloats(), copy.base());
+            return copy;
+        }));
+    }
+
+    private void read(Constant constant, Object target, int at) {
+        TensorType type = constant.type();
+        codec.read(TensorMemory.view(constant.tensor()), type.elementType(), 0, target, at, (int) type.size());
+    }
+
+    /** The constant as it came, for reading in place. */
+    public Tensor tensor(Constant constant) {
+        return weightsOf(constant).get(constant, Form.TENSOR, Tensor.class, constant::tensor);
+    }
+
+    /** The one element of a constant that is stored as floats, or NaN for any other value. */
+    public float scalar(Placed value) {
+        Region region = value.region();
+        if (region.isWide() || region.size() != 1 || (region.constant() == null && !region.hasArray())) {
+            return Float.NaN;
+        }
+        load(region);
+        return region.ownFloats()[region.base()];
+    }
+
+    /** A scalar that is no part of the program. */
+    public static Placed of(float value) {
+        float[] array = new float[1 + Block.SLACK];
+        array[0] = value;
+        return new Placed(Region.of(array, 0, 1), ElementType.FLOAT32, Layout.rowMajor());
+    }
+
+    /**
+     * Returns a packed form of a value that is a constant stored as floats, or null if it has to be packed on each call.
+     *
+     * @param format tells this form from others of the same elements
+     */
+    public <T> @Nullable T packed(Placed value, Object format, Class<T> type, Packer<T> packer) {
+        Constant constant = value.region().constant();
+        if (constant == null) {
+            return null;
+        }
+        Weights weights = weightsOf(constant);
+        int size = value.region().size();
+        int part = value.size() == size ? 0 : value.size();
+        return weights.getPart(constant, List.of(format, value.layout()), part, type, () -> {
+            decoded = decoded.length < size ? new float[size] : decoded;
+            read(constant, decoded, 0);
+            return packer.pack(decoded, weights);
+        });
+    }
+}

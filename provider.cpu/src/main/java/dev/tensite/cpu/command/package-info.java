@@ -1,0 +1,3 @@
+/** A prepared program as a flat list of commands, and what the code that builds such a list has at hand. */
+@NullMarked
+package dev.tensite.cpu.command;

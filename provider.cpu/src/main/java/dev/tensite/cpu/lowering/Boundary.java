@@ -1,0 +1,63 @@
+package dev.tensite.cpu.lowering;
+
+/** Where values are tensors: a program's inputs and outputs, and nodes that the reference interpreter computes. */
+final class Boundary {
+    private final Assembly assembly;
+
+    Boundary(Assembly assembly) {
+        this.assembly = assembly;
+    }
+
+    Placed input(int index, TensorType type) {
+        Placed target = assembly.allocate(type.elementType(), type.shape());
+        assembly.add("input", frame -> load(frame, frame.input(index), target), target.region());
+        return target;
+    }
+
+    void output(int index, Placed value, TensorType type) {
+        Placed source = dense(value);
+        assembly.add("output", frame -> frame.output(index, store(frame, source, type)), source.region());
+    }
+
+    Placed interpret(Node node, List<Placed> operands) {
+        List<Function<Frame, Tensor>> arguments = new ArrayList<>();
+        List<Region> regions = new ArrayList<>();
+        for (int i = 0; i < operands.size(); i++) {
+            Constant constant = node.input(i).constant().orElse(null);
+            if (constant != null) {
+                Tensor tensor = assembly.constants().tensor(constant);
+                arguments.add(_ -> tensor);
+            } else {
+                Placed source = dense(operands.get(i));
+                TensorType type = node.input(i).type();
+                arguments.add(frame -> store(frame, source, type));
+                regions.add(source.region());
+            }
+        }
+        TensorType type = node.output().type();
+        Placed target = assembly.allocate(type.elementType(), type.shape());
+        regions.add(target.region());
+        Command command = frame -> {
+            List<Tensor> tensors = arguments.stream().map(argument -> argument.apply(frame)).toList();
+            List<Tensor> results =
+                    Interpreter.evaluate(node.operation(), tensors, List.of(type), node.label(), frame.context());
+            load(frame, results.getFirst(), target);
+        };
+        assembly.addMiss("reference", command, regions.toArray(new Region[0]));
+        return target;
+    }
+
+    private Placed dense(Placed value) {
+        return value.size() == 0 ? assembly.allocate(value.type(), value.shape()) : Pipelines.rowMajor(assembly, value);
+    }
+
+    private static void load(Frame frame, Tensor tensor, Placed target) {
+        Region region = target.region();
+        Codec codec = frame.scratch(0).codec;
+        codec.read(TensorMemory.view(tensor), target.type(), 0, region.array(frame), region.base(), region.size());
+    }
+
+    private static Tensor store(Frame frame, Placed source, TensorType type) {
+        return Codec.write(type, source.region().array(frame), source.start());
+    }
+}

@@ -1,0 +1,138 @@
+package dev.tensite.cpu.lowering;
+
+/** Operations that make or follow indices. */
+final class Lookups {
+    /** A constant table of more elements than this is read where it lies rather than copied. */
+    private static final int LARGE_TABLE = 1 << 16;
+
+    private final Assembly assembly;
+
+    Lookups(Assembly assembly) {
+        this.assembly = assembly;
+    }
+
+    Placed iota(int count) {
+        Placed target = assembly.allocate(ElementType.INT64, count);
+        Command command = frame -> {
+            for (int i = 0; i < count; i++) {
+                target.region().longs(frame)[target.start() + i] = i;
+            }
+        };
+        assembly.add("iota", command, target.region());
+        return target;
+    }
+
+    /** Checked indices without negative ones, row-major. */
+    Placed wrap(Placed indices, int extent, String label) {
+        Placed source = Pipelines.rowMajor(assembly, indices);
+        Placed target = assembly.allocate(ElementType.INT64, indices.shape());
+        int count = target.size();
+        Command command = frame -> {
+            long[] given = source.region().longs(frame);
+            long[] wrapped = target.region().longs(frame);
+            for (int i = 0; i < count; i++) {
+                long index = given[source.start() + i];
+                if (index < -extent || index >= extent) {
+                    throw new BadRequestException(label + ": index " + index + " is out of range for an axis of extent "
+                            + extent + "; indices must be from " + -extent + " to " + (extent - 1));
+                }
+                wrapped[target.start() + i] = index < 0 ? index + extent : index;
+            }
+        };
+        assembly.add("check indices", command, source.region(), target.region());
+        return target;
+    }
+
+    Placed gather(int axis, Placed operand, Placed indices, int[] shape, String label) {
+        Placed picks = wrap(indices, operand.extent(axis), label);
+        // With one axis of indices the result has the operand's axes, and can keep their order in memory.
+        boolean sameAxes = indices.rank() == 1;
+        int[] order = sameAxes ? operand.layout().order() : Axes.natural(operand.rank());
+        Placed data = operand.layout().select(order).isRowMajor() ? operand : Pipelines.rearrange(assembly, operand, order);
+        Placed target = assembly.allocate(data.type(), shape, sameAxes ? order : Axes.natural(shape.length));
+        int slice = Layout.dense(data.shape(), order).stride(axis);
+        Constant constant = data.region().constant();
+        Tensor table = null;
+        if (constant != null && data.size() > LARGE_TABLE && (slice > 1 || target.size() < data.size() / 16)) {
+            table = assembly.constants().tensor(constant);
+        } else {
+            assembly.use(data.region());
+        }
+        assembly.add("gather", new Gathering(data, table, axis, slice, picks, target.region()), picks.region(), target.region());
+        return target;
+    }
+
+    /** Replaces slices; null for a scatter that folds. */
+    @Nullable
+    Placed scatter(Scatter scatter, List<Placed> operands, String label) {
+        if (scatter.fold().isPresent()) {
+            return null;
+        }
+        Placed data = operands.get(0);
+        Placed picks = wrap(operands.get(1), data.extent(0), label);
+        Placed updates = Pipelines.rowMajor(assembly, operands.get(2));
+        Placed target = Pipelines.rearrange(assembly, data, Axes.natural(data.rank()));
+        int slice = target.layout().stride(0);
+        int count = picks.size();
+        Command command = frame -> {
+            Object from = updates.region().array(frame);
+            Object to = target.region().array(frame);
+            for (int i = 0; i < count; i++) {
+                int index = (int) picks.region().longs(frame)[picks.start() + i];
+                System.arraycopy(from, updates.start() + i * slice, to, target.start() + index * slice, slice);
+            }
+        };
+        assembly.add("scatter", command, picks.region(), updates.region(), target.region());
+        return target;
+    }
+
+    /** Copies slices from {@code [outer, extent, slice]} to {@code [outer, picks, slice]}. */
+    private static final class Gathering extends ParallelCommand {
+        private final Placed data;
+        private final @Nullable MemorySegment table;
+        private final int extent;
+        private final int slice;
+        private final Placed picks;
+        private final Region target;
+        private final Split slices;
+
+        Gathering(Placed data, @Nullable Tensor table, int axis, int slice, Placed picks, Region target) {
+            this.data = data;
+            this.table = table == null ? null : TensorMemory.view(table);
+            this.slice = slice;
+            this.picks = picks;
+            this.target = target;
+            extent = data.extent(axis);
+            slices = Split.tasks(target.size() / slice, slice + 4L);
+        }
+
+        @Override
+        protected int tasks() {
+            return slices.count();
+        }
+
+        @Override
+        protected void runTask(Frame frame, int task, Scratch scratch) {
+            long[] indices = picks.region().longs(frame);
+            int count = picks.size();
+            Object results = target.array(frame);
+            int pick = slices.start(task) % count;
+            int outer = data.layout().offset() + slices.start(task) / count * extent * slice;
+            for (int i = slices.start(task); i < slices.end(task); i++) {
+                int from = outer + (int) indices[picks.start() + pick] * slice;
+                int to = target.base() + i * slice;
+                if (table != null) {
+                    scratch.codec.read(table, data.type(), from, results, to, slice);
+                } else if (slice == 1 && results instanceof float[] floats) {
+                    floats[to] = data.region().floats(frame)[data.region().base() + from];
+                } else {
+                    System.arraycopy(data.region().array(frame), data.region().base() + from, results, to, slice);
+                }
+                if (++pick == count) {
+                    pick = 0;
+                    outer += extent * slice;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tensite.cpu.lowering;
+
+/** Operations that only rearrange elements. */
+final class Movement {
+    private final Assembly assembly;
+
+    Movement(Assembly assembly) {
+        this.assembly = assembly;
+    }
+
+    Placed view(View view, Placed operand) {
+        return restride(operand, new Layout(view.shape().toArray(), view.strides().toArray(), view.offset()));
+    }
+
+    Placed reshape(Placed operand, int[] shape) {
+        return restride(operand, Layout.rowMajor(shape));
+    }
+
+    /** Applies a view to the operand, or else to a copy that keeps as much of the operand's order as it can. */
+    private Placed restride(Placed operand, Layout view) {
+        Layout direct = operand.layout().view(view);
+        if (direct != null) {
+            return operand.with(direct);
+        }
+        int[] shape = operand.shape();
+        int[] own = operand.layout().order();
+        int innermost = own.length - 1;
+        while (innermost > 0 && shape[own[innermost]] == 1) {
+            innermost--;
+        }
+        for (int[] order : List.of(own, Axes.withLast(shape.length, own[innermost]))) {
+            Layout onCopy = Layout.dense(shape, order).view(view);
+            if (onCopy != null) {
+                return Pipelines.rearrange(assembly, operand, order).with(onCopy);
+            }
+        }
+        return Pipelines.rearrange(assembly, operand, Axes.natural(shape.length)).with(view);
+    }
+
+    Placed concat(int axis, List<Placed> parts, int[] shape) {
+        Placed largest = Collections.max(parts, Comparator.comparingInt(Placed::size));
+        Placed target = assembly.allocate(largest.type(), shape, largest.layout().order());
+        int done = 0;
+        for (Placed part : parts) {
+            Pipelines.copy(assembly, part, target.with(target.layout().slice(axis, done, part.extent(axis))));
+            done += part.extent(axis);
+        }
+        return target;
+    }
+
+    Placed pad(Pad pad, Placed operand, Placed filler, int[] shape) {
+        Placed target = assembly.allocate(operand.type(), shape, operand.layout().order());
+        Layout rest = target.layout();
+        for (int axis = 0; axis < shape.length; axis++) {
+            int before = pad.before().get(axis);
+            int extent = operand.extent(axis);
+            Pipelines.copy(assembly, filler, target.with(rest.slice(axis, 0, before)));
+            Pipelines.copy(assembly, filler, target.with(rest.slice(axis, before + extent, pad.after().get(axis))));
+            rest = rest.slice(axis, before, extent);
+        }
+        Pipelines.copy(assembly, operand, target.with(rest));
+        return target;
+    }
+}

@@ -1,0 +1,166 @@
+package dev.tensite.cpu.lowering;
+
+/** Appends the commands of a program to an assembly. */
+public final class Translator {
+    /** The composites that have commands of their own. */
+    public static final Set<String> COMPOSITES =
+            Set.of(Softmax.ID, LayerNorm.ID, Gelu.ID, Attention.ID, IntegerMatMul.ID, Chain.ID, WithEpilogue.ID);
+
+    private final Assembly assembly;
+    private final Movement movement;
+    private final Lookups lookups;
+    private final Boundary boundary;
+
+    private Translator(Assembly assembly) {
+        this.assembly = assembly;
+        movement = new Movement(assembly);
+        lookups = new Lookups(assembly);
+        boundary = new Boundary(assembly);
+    }
+
+    /** Appends commands that read a frame's inputs, compute the program, and set the frame's outputs. */
+    public static void translate(Program program, Assembly assembly) {
+        Translator translator = new Translator(assembly);
+        List<Placed> inputs = new ArrayList<>();
+        for (Value input : program.inputs()) {
+            inputs.add(translator.boundary.input(inputs.size(), input.type()));
+        }
+        List<Placed> outputs = translator.inline(program, inputs);
+        assembly.workFor(null);
+        for (int i = 0; i < outputs.size(); i++) {
+            translator.boundary.output(i, outputs.get(i), program.outputs().get(i).type());
+        }
+    }
+
+    private List<Placed> inline(Program program, List<Placed> inputs) {
+        @Nullable Placed[] values = new Placed[program.values().size()];
+        for (int i = 0; i < inputs.size(); i++) {
+            values[program.inputs().get(i).id()] = inputs.get(i);
+        }
+        for (Node node : program.nodes()) {
+            assembly.workFor(node);
+            List<Placed> operands = lookUp(node.inputs(), values);
+            List<Placed> results = node.operation() instanceof Loop loop
+                    ? new Loops(assembly, loop).append(node, operands, given -> inline(loop.body(), given))
+                    : List.of(compute(node, operands));
+            for (int i = 0; i < results.size(); i++) {
+                values[node.outputs().get(i).id()] = results.get(i);
+            }
+        }
+        return lookUp(program.outputs(), values);
+    }
+
+    private static List<Placed> lookUp(List<Value> wanted, @Nullable Placed[] values) {
+        List<Placed> found = new ArrayList<>(wanted.size());
+        for (Value value : wanted) {
+            Placed placed = values[value.id()];
+            if (placed == null) {
+                TensorType type = value.type();
+                placed = new Placed(Region.of(value.constant().orElseThrow()), type.elementType(), Layout.rowMajor(type.shape()));
+                values[value.id()] = placed;
+            }
+            found.add(placed);
+        }
+        return found;
+    }
+
+    private Placed compute(Node node, List<Placed> operands) {
+        Operation operation = node.operation();
+        TensorType type = node.output().type();
+        boolean checksIndices = operation instanceof Gather || operation instanceof Scatter;
+        if (type.size() == 0 && !checksIndices) {
+            return assembly.allocate(type.elementType(), type.shape());
+        }
+        boolean anyEmpty = false;
+        for (Placed operand : operands) {
+            anyEmpty |= operand.size() == 0;
+        }
+        boolean usual = !anyEmpty || operation instanceof Concat;
+        Placed result = usual ? withKernels(node, operands, type) : null;
+        if (result != null) {
+            return result;
+        }
+        return operation instanceof Composite composite
+                ? inline(decomposition(composite, node), operands).getFirst()
+                : boundary.interpret(node, operands);
+    }
+
+    /** Returns null, having appended nothing, if the site has no kernel for the node. */
+    private @Nullable Placed withKernels(Node node, List<Placed> operands, TensorType type) {
+        int[] shape = type.shape();
+        if (node.operation() instanceof Iota iota) {
+            return lookups.iota(iota.count());
+        }
+        Placed first = operands.getFirst();
+        boolean narrow = !first.region().isWide();
+        return switch (node.operation()) {
+            case Elementwise step -> evaluate(Translation.step(step, typed(operands)), shape);
+            case Chain chain -> evaluate(Translation.chain(chain, typed(operands)), shape);
+            case WithEpilogue fused -> withEpilogue(fused, operands, shape);
+            case View view -> movement.view(view, first);
+            case Reshape _ -> movement.reshape(first, shape);
+            case Concat concat -> movement.concat(concat.axis(), operands, shape);
+            case Pad pad -> movement.pad(pad, first, operands.get(1), shape);
+            case WrapIndex wrap -> lookups.wrap(first, wrap.extent(), node.label());
+            case Gather gather -> lookups.gather(gather.axis(), first, operands.get(1), shape, node.label());
+            case Scatter scatter -> lookups.scatter(scatter, operands, node.label());
+            case Reduce reduce -> Reductions.append(assembly, reduce, first, shape);
+            case WindowReduce reduce -> Pools.append(assembly, reduce, first, shape);
+            case Scan scan -> Scans.append(assembly, scan, first);
+            case Sort sort when narrow -> Ranking.append(assembly, sort, first, shape);
+            case Softmax softmax when narrow -> SoftmaxRows.append(assembly, first, softmax.axis());
+            case LayerNorm norm when narrow -> NormRows.append(assembly, norm, operands);
+            case Attention attention when narrow -> AttentionHeads.append(assembly, operands, attention.scale(), shape);
+            case Operation other -> product(other, operands, shape, Epilogue.NONE);
+        };
+    }
+
+    private @Nullable Placed product(Operation operation, List<Placed> operands, int[] shape, Epilogue epilogue) {
+        Placed first = operands.getFirst();
+        return switch (operation) {
+            case MatMul _ when first.type().isFloat() && !first.region().isWide() ->
+                MatMuls.floats(assembly, first, operands.get(1), shape, epilogue);
+            case IntegerMatMul _ -> MatMuls.integers(assembly, operands, shape, epilogue);
+            case Conv conv when Convolutions.accepts(conv, first) ->
+                Convolutions.append(assembly, conv, first, operands.get(1), shape, epilogue);
+            default -> null;
+        };
+    }
+
+    private @Nullable Placed withEpilogue(WithEpilogue fused, List<Placed> operands, int[] shape) {
+        List<Placed> own = operands.subList(0, fused.anchorInputs());
+        List<Typed> others = typed(operands.subList(fused.anchorInputs(), operands.size()));
+        Function<Typed, @Nullable Typed> steps = tile -> {
+            List<Typed> registers = new ArrayList<>(others);
+            registers.addFirst(tile);
+            return Translation.chain(fused.epilogue(), registers);
+        };
+        // Whether the steps have kernels has to be known before the anchor appends anything.
+        ElementType sums = own.getFirst().type().isFloat() ? own.getFirst().type() : ElementType.INT32;
+        if (steps.apply(Typed.of(Expression.tile(Codec.isWide(sums)), sums)) == null) {
+            return null;
+        }
+        return product(fused.anchor(), own, shape, tile -> Objects.requireNonNull(steps.apply(tile)));
+    }
+
+    private @Nullable Placed evaluate(@Nullable Typed result, int[] shape) {
+        return result == null ? null : Pipelines.evaluate(assembly, result.expression(), result.type(), shape);
+    }
+
+    private static List<Typed> typed(List<Placed> operands) {
+        List<Typed> typed = new ArrayList<>(operands.size());
+        for (Placed operand : operands) {
+            typed.add(Typed.of(operand));
+        }
+        return typed;
+    }
+
+    /** A composite as a program of its parts, for operands that its own command does not take. */
+    private static Program decomposition(Composite composite, Node node) {
+        List<TensorType> types = node.inputs().stream().map(Value::type).toList();
+        return Trace.program(new WeightScope(composite.id()), types, (trace, inputs) -> {
+            trace.label(node.label());
+            return List.of(composite.decompose(inputs));
+        });
+    }
+}

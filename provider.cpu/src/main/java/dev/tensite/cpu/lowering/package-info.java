@@ -1,0 +1,3 @@
+/** Walks a program once and appends the commands for each node. Views and reshapes become strides and no command. */
+@NullMarked
+package dev.tensite.cpu.lowering;

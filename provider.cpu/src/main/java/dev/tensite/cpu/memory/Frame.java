@@ -1,0 +1,107 @@
+package dev.tensite.cpu.memory;
+
+/** All that one call works with: its arena, its threads and their scratch, its inputs and outputs. Reused. */
+public final class Frame {
+    private final Team<Frame> team;
+    private final @Nullable Scratch[] scratches;
+    private float[] floats = new float[0];
+    private long[] longs = new long[0];
+    private List<Tensor> inputs = List.of();
+    private Tensor[] outputs = new Tensor[0];
+    private CallContext context = CallContext.unobserved();
+    private int maxThreads = 1;
+
+    /** How many releases of weights this frame has been cleared for. */
+    int releases;
+
+    Frame(Team<Frame> team) {
+        this.team = team;
+        scratches = new Scratch[team.seats()];
+    }
+
+    /** Starts a call that will leave its results in {@code results}. */
+    public void begin(List<Tensor> arguments, Tensor[] results, CallContext call, int threads) {
+        inputs = arguments;
+        outputs = results;
+        context = call;
+        maxThreads = threads;
+    }
+
+    void end() {
+        begin(List.of(), Frames.NO_TENSORS, CallContext.unobserved(), 1);
+    }
+
+    /** Makes the arena large enough. It grows in steps, since lengths tend to creep upwards. */
+    void reserve(int floatCount, int longCount) {
+        if (floats.length < floatCount) {
+            int size = grown(floats.length, floatCount);
+            floats = new float[0];
+            forget();
+            floats = new float[size];
+        }
+        if (longs.length < longCount) {
+            int size = grown(longs.length, longCount);
+            longs = new long[0];
+            forget();
+            longs = new long[size];
+        }
+    }
+
+    private static int grown(int present, int needed) {
+        return Math.max(needed, (int) Math.min(present + present / 4L, Integer.MAX_VALUE - 8));
+    }
+
+    float[] floats() {
+        return floats;
+    }
+
+    long[] longs() {
+        return longs;
+    }
+
+    public Tensor input(int index) {
+        return inputs.get(index);
+    }
+
+    public void output(int index, Tensor tensor) {
+        outputs[index] = tensor;
+    }
+
+    public CallContext context() {
+        return context;
+    }
+
+    public Scratch scratch(int seat) {
+        Scratch scratch = scratches[seat];
+        if (scratch == null) {
+            scratch = new Scratch();
+            scratches[seat] = scratch;
+        }
+        return scratch;
+    }
+
+    /** Runs tasks on the caller and whichever workers are free. */
+    public void parallel(Job<Frame> job, int tasks) {
+        team.run(job, this, tasks, maxThreads);
+    }
+
+    int seats() {
+        return team.seats();
+    }
+
+    long bytes() {
+        long total = 4L * floats.length + 8L * longs.length;
+        for (Scratch scratch : scratches) {
+            total += scratch == null ? 0 : scratch.bytes();
+        }
+        return total;
+    }
+
+    void forget() {
+        for (Scratch scratch : scratches) {
+            if (scratch != null) {
+                scratch.forget();
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.tensite.cpu.memory;
+
+/** Records which commands touch which regions, and then gives regions that are never live together the same place. */
+public final class Lifetimes {
+    /** The collector starts a large array on a cache line, and its elements 16 bytes later. */
+    static final int FIRST_ALIGNED = 12;
+
+    static final int LINE = 16;
+
+    private static final long MAX_LENGTH = Integer.MAX_VALUE - 64;
+
+    /** In the order of their first use. */
+    private final List<Region> regions = new ArrayList<>();
+
+    /** Notes a use by the command at a position. Positions never decrease. */
+    public void touch(Region region, int position) {
+        if (region.firstUse < 0) {
+            region.firstUse = position;
+            regions.add(region);
+        }
+        region.lastUse = position;
+    }
+
+    /** The commands from {@code start} to {@code end} repeat, so what they use from outside lives until the end. */
+    public void repeat(int start, int end) {
+        for (Region region : regions) {
+            if (region.firstUse < start && region.lastUse >= start) {
+                region.lastUse = end;
+            }
+        }
+    }
+
+    /** Places every region. */
+    public ArenaSize place() {
+        return new ArenaSize(place(false), place(true));
+    }
+
+    private int place(boolean wide) {
+        BufferPlan plan = new BufferPlan(LINE);
+        Queue<Region> live = new PriorityQueue<>(Comparator.comparingInt(region -> region.lastUse));
+        for (Region region : regions) {
+            if (region.isWide() != wide) {
+                continue;
+            }
+            while (!live.isEmpty() && live.element().lastUse < region.firstUse) {
+                plan.release(live.remove().base() - FIRST_ALIGNED);
+            }
+            long start = plan.reserve(region.size());
+            if (plan.size() > MAX_LENGTH) {
+                throw new LimitExceededException("this call needs more than " + MAX_LENGTH
+                        + " elements at once, the limit of the cpu site; use a smaller batch");
+            }
+            region.placeAt(FIRST_ALIGNED + (int) start);
+            live.add(region);
+        }
+        return FIRST_ALIGNED + (int) plan.size() + Block.SLACK;
+    }
+}

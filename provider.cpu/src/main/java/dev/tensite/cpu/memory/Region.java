@@ -1,0 +1,108 @@
+package dev.tensite.cpu.memory;
+
+/** A stretch of floats or longs: either part of a call's arena, or an array of its own that holds a constant. */
+public final class Region {
+    private final boolean wide;
+    private final int size;
+    private final @Nullable Constant constant;
+    private float @Nullable [] floats;
+    private long @Nullable [] longs;
+    private int base;
+
+    // The positions of the first and the last command that touch a region of the arena.
+    int firstUse = -1;
+    int lastUse = -1;
+
+    private Region(boolean wide, int size, @Nullable Constant constant) {
+        this.wide = wide;
+        this.size = size;
+        this.constant = constant;
+    }
+
+    /** A region of the arena, whose place is decided when the plan is complete. */
+    public static Region temporary(boolean wide, int size) {
+        return new Region(wide, size, null);
+    }
+
+    /** Stands for a constant. It has no elements unless it is {@linkplain #share given} some. */
+    public static Region of(Constant constant) {
+        return new Region(
+                Codec.isWide(constant.type().elementType()),
+                (int) constant.type().size(),
+                constant);
+    }
+
+    public static Region of(float[] array, int base, int size) {
+        Region region = new Region(false, size, null);
+        region.floats = array;
+        region.base = base;
+        return region;
+    }
+
+    public static Region of(long[] array, int size) {
+        Region region = new Region(true, size, null);
+        region.longs = array;
+        return region;
+    }
+
+    /** Takes on the elements of a region that has its own array. */
+    public void share(Region other) {
+        floats = other.floats;
+        longs = other.longs;
+        base = other.base;
+    }
+
+    public boolean isWide() {
+        return wide;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public @Nullable Constant constant() {
+        return constant;
+    }
+
+    public boolean hasArray() {
+        return floats != null || longs != null;
+    }
+
+    /** The elements of a region that {@linkplain #hasArray has its own}. */
+    public float[] ownFloats() {
+        return Objects.requireNonNull(floats);
+    }
+
+    public float[] floats(Frame frame) {
+        float[] own = floats;
+        return own != null ? own : frame.floats();
+    }
+
+    public long[] longs(Frame frame) {
+        long[] own = longs;
+        return own != null ? own : frame.longs();
+    }
+
+    /** The array of either kind, for {@link System#arraycopy}. */
+    public Object array(Frame frame) {
+        return wide ? longs(frame) : floats(frame);
+    }
+
+    /** Where the region starts in its array. */
+    public int base() {
+        return base;
+    }
+
+    void placeAt(int start) {
+        base = start;
+    }
+
+    /** Points a block at rows of this region. */
+    public void point(Block block, Frame frame, int offset, int stride) {
+        if (wide) {
+            block.set(longs(frame), base + offset, stride);
+        } else {
+            block.set(floats(frame), base + offset, stride);
+        }
+    }
+}

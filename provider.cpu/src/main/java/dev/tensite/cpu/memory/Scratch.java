@@ -1,0 +1,103 @@
+package dev.tensite.cpu.memory;
+
+/** The small buffers of one thread in one call. They grow to what the commands ask for, which is about a core's cache. */
+public final class Scratch {
+    /** Purposes that can be needed at the same time. */
+    public enum Use {
+        /** The intermediate results of an elementwise pipeline. */
+        REGISTERS,
+        /** Results on their way to an epilogue. */
+        TILE,
+        LEFT,
+        RIGHT
+    }
+
+    private static final int USES = Use.values().length;
+    private static final int ARGUMENT_SETS = 16;
+
+    public final Codec codec = new Codec();
+
+    /** For the kernels of a command itself. */
+    public final Arguments arguments = new Arguments();
+
+    /** Where a command leaves results for its epilogue. */
+    public final Block tile = new Block();
+
+    private final Arguments[] steps = new Arguments[ARGUMENT_SETS];
+    private final float[][] floats = new float[USES][0];
+    private final long[][] longs = new long[USES][0];
+    private final int[][] ints = new int[USES][0];
+    private float[] zeros = new float[0];
+    private Block[] blocks = new Block[0];
+
+    Scratch() {
+        Arrays.setAll(steps, _ -> new Arguments());
+    }
+
+    /** An array of at least this size, with stale content. */
+    public float[] floats(Use use, int size) {
+        if (floats[use.ordinal()].length < size + Block.SLACK) {
+            floats[use.ordinal()] = new float[roomFor(size)];
+        }
+        return floats[use.ordinal()];
+    }
+
+    public long[] longs(Use use, int size) {
+        if (longs[use.ordinal()].length < size + Block.SLACK) {
+            longs[use.ordinal()] = new long[roomFor(size)];
+        }
+        return longs[use.ordinal()];
+    }
+
+    public int[] ints(Use use, int size) {
+        if (ints[use.ordinal()].length < size) {
+            ints[use.ordinal()] = new int[roomFor(size)];
+        }
+        return ints[use.ordinal()];
+    }
+
+    /** At least this many zeros, to be read only. */
+    public float[] zeros(int size) {
+        if (zeros.length < size + Block.SLACK) {
+            zeros = new float[roomFor(size)];
+        }
+        return zeros;
+    }
+
+    /** Arguments for a step of a pipeline. With its own set, a step rarely has to store another array in it. */
+    public Arguments step(int index) {
+        return steps[index % ARGUMENT_SETS];
+    }
+
+    public Block[] blocks(int count) {
+        if (blocks.length < count) {
+            blocks = new Block[count + 8];
+            Arrays.setAll(blocks, _ -> new Block());
+        }
+        return blocks;
+    }
+
+    private static int roomFor(int size) {
+        return (int) Math.min(size + size / 4L + Block.SLACK, Integer.MAX_VALUE - 8);
+    }
+
+    long bytes() {
+        long total = 4L * zeros.length;
+        for (int use = 0; use < USES; use++) {
+            total += 4L * floats[use].length + 8L * longs[use].length + 4L * ints[use].length;
+        }
+        return total;
+    }
+
+    /** Lets go of the arrays that kernels last worked on, which may be weights or an outgrown arena. */
+    void forget() {
+        arguments.clear();
+        tile.clear();
+        for (Arguments step : steps) {
+            step.clear();
+        }
+        for (Block block : blocks) {
+            block.clear();
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tensite.cpu.memory;
+
+/** The copies of the constants of one scope, or of one program, in the forms that kernels want. */
+public final class Weights {
+    /** Just under 16 MiB, so that a slab with its header fills whole regions of the collector. */
+    private static final int SLAB = (1 << 22) - Lifetimes.LINE;
+
+    /** Below this total, separate arrays waste less than a slab would. */
+    private static final int SMALL_TOTAL = 1 << 19;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Map<Constant, Forms> forms = new IdentityHashMap<>();
+    private final List<Slab> slabs = new ArrayList<>();
+    private long total;
+
+    private static final class Forms {
+        final Map<Object, Object> byKey = new HashMap<>();
+        long partElements;
+    }
+
+    private static final class Slab {
+        final float[] array;
+        int used = Lifetimes.FIRST_ALIGNED;
+
+        Slab(int length) {
+            array = new float[length];
+        }
+    }
+
+    /** Returns the form of a constant with the given key, making it if this is the first request. */
+    public <T> T get(Constant constant, Object key, Class<T> type, Supplier<T> maker) {
+        return Objects.requireNonNull(getPart(constant, key, 0, type, maker));
+    }
+
+    /**
+     * The same for a form of only some elements. Which ones may depend on the input's shape, so parts are kept only until
+     * they add up to the whole; after that this returns null.
+     */
+    public <T> @Nullable T getPart(Constant constant, Object key, int elements, Class<T> type, Supplier<T> maker) {
+        lock.lock();
+        try {
+            Forms known = forms.computeIfAbsent(constant, _ -> new Forms());
+            Object form = known.byKey.get(key);
+            if (form == null && known.partElements + elements <= constant.type().size()) {
+                form = maker.get();
+                known.byKey.put(key, form);
+                known.partElements += elements;
+            }
+            return type.cast(form);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Zeroed room for a form, to be called by its maker. Large models get it from slabs, which the collector aligns and
+     * never copies.
+     */
+    public Region allocate(int size) {
+        total += size;
+        if (total < SMALL_TOTAL || size < 1024) {
+            return Region.of(new float[size + Block.SLACK], 0, size);
+        }
+        int room = Math.addExact(size, Block.SLACK + Lifetimes.LINE - 1) & -Lifetimes.LINE;
+        Slab slab = slabWith(room);
+        slab.used += room;
+        return Region.of(slab.array, slab.used - room, size);
+    }
+
+    private Slab slabWith(int room) {
+        for (Slab slab : slabs) {
+            if (slab.array.length - slab.used >= room) {
+                return slab;
+            }
+        }
+        // The last slab is on average half empty, so slabs stay small beside the total.
+        int usual = total < 8L * SLAB ? SLAB / 4 - Lifetimes.LINE : SLAB;
+        Slab slab = new Slab(room > usual / 4 ? Math.addExact(room, Lifetimes.FIRST_ALIGNED) : usual);
+        slabs.add(slab);
+        return slab;
+    }
+}

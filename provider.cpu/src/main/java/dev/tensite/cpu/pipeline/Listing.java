@@ -1,0 +1,96 @@
+package dev.tensite.cpu.pipeline;
+
+/** An expression as a list of steps, with a slot and a register for each of its parts. */
+final class Listing {
+    private final Assembly assembly;
+    private final List<Placed> operands = new ArrayList<>();
+    private final Pipeline.Step[] steps;
+    private final int[] registers;
+    private final boolean[] wide;
+
+    Listing(Assembly assembly, Expression expression) {
+        this.assembly = assembly;
+        Expression root = Peepholes.simplify(expression, assembly.constants());
+        if (root.arguments.isEmpty()) {
+            root = root.wide
+                    ? Expression.apply(WideKernels.COPY, true, root)
+                    : Expression.apply(MapOp.COPY, root);
+        }
+        SequencedMap<Expression, Integer> uses = root.parts();
+        Map<Expression, Integer> slots = new HashMap<>();
+        List<Expression> computed = new ArrayList<>();
+        for (Expression part : uses.keySet()) {
+            if (part.operand != null) {
+                slots.put(part, operands.size());
+                operands.add(part.operand);
+            } else if (!part.isTile()) {
+                computed.add(part);
+            }
+        }
+        steps = new Pipeline.Step[computed.size()];
+        registers = new int[operands.size() + 1 + steps.length];
+        wide = new boolean[registers.length];
+        for (int i = 0; i < steps.length; i++) {
+            slots.put(computed.get(i), operands.size() + 1 + i);
+        }
+        int[] remaining = new int[registers.length];
+        for (Map.Entry<Expression, Integer> part : uses.entrySet()) {
+            int slot = slots.computeIfAbsent(part.getKey(), _ -> operands.size());
+            wide[slot] = part.getKey().wide;
+            remaining[slot] = part.getValue();
+        }
+        assignRegisters(computed, slots, remaining);
+    }
+
+    /** Operands keep their registers; a step takes over the register of an intermediate result that it uses last. */
+    private void assignRegisters(List<Expression> computed, Map<Expression, Integer> slots, int[] remaining) {
+        BitSet takenFloats = new BitSet();
+        BitSet takenLongs = new BitSet();
+        for (int slot = 0; slot < operands.size(); slot++) {
+            take(slot, wide[slot] ? takenLongs : takenFloats);
+        }
+        for (int i = 0; i < steps.length; i++) {
+            Expression step = computed.get(i);
+            int[] in = new int[3];
+            for (int k = 0; k < step.arguments.size(); k++) {
+                int slot = Objects.requireNonNull(slots.get(step.arguments.get(k)));
+                Arrays.fill(in, k, in.length, slot);
+                if (--remaining[slot] == 0 && slot > operands.size()) {
+                    (wide[slot] ? takenLongs : takenFloats).clear(registers[slot]);
+                }
+            }
+            int out = operands.size() + 1 + i;
+            take(out, wide[out] ? takenLongs : takenFloats);
+            Kernel kernel = step.op != null ? assembly.kernels().map(step.op) : Objects.requireNonNull(step.kernel);
+            steps[i] = new Pipeline.Step(kernel, out, in[0], in[1], in[2]);
+        }
+    }
+
+    private void take(int slot, BitSet taken) {
+        registers[slot] = taken.nextClearBit(0);
+        taken.set(registers[slot]);
+    }
+
+    /** The layouts of the target and then of the operands, all with the target's axes in the given order. */
+    Layout[] layouts(Placed target, int[] order) {
+        int[] shape = target.shape();
+        Layout[] layouts = new Layout[operands.size() + 1];
+        layouts[0] = target.layout().select(order);
+        for (int i = 0; i < operands.size(); i++) {
+            layouts[i + 1] = operands.get(i).layout().broadcast(shape).select(order);
+        }
+        return layouts;
+    }
+
+    /** Makes the pipeline, and declares its memory as used by the next command. */
+    Pipeline toPipeline(Region target, Layout[] layouts) {
+        Matrix[] streams = new Matrix[operands.size()];
+        for (int i = 0; i < streams.length; i++) {
+            streams[i] = new Matrix(operands.get(i).region(), layouts[i + 1]);
+            assembly.use(operands.get(i).region());
+        }
+        assembly.use(target);
+        Matrix result = new Matrix(target, layouts[0]);
+        return new Pipeline(assembly.geometry(), streams, result, steps, registers, wide, layouts[0].extent(-1));
+    }
+}

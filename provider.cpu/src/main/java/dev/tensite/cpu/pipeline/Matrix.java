@@ -1,0 +1,111 @@
+package dev.tensite.cpu.pipeline;
+
+/** An operand or the result of a pipeline, seen as a matrix whose rows need not be evenly spaced. */
+final class Matrix {
+    private final Region region;
+    private final Layout rows;
+    private final int columnStride;
+
+    /** Rows are evenly spaced within runs of this length. */
+    private final int run;
+
+    private final int rowStride;
+
+    /** The last axis of {@code layout} gives the columns, and all others the rows. */
+    Matrix(Region region, Layout layout) {
+        this.region = region;
+        rows = layout.leading(layout.rank() - 1).merged();
+        columnStride = layout.extent(-1) == 1 ? 1 : layout.stride(-1);
+        run = rows.extent(-1);
+        rowStride = rows.stride(-1);
+    }
+
+    boolean isWide() {
+        return region.isWide();
+    }
+
+    /** Whether all rows are the same. */
+    boolean isRepeated() {
+        return rows.rank() == 1 && rowStride == 0;
+    }
+
+    /** Whether each row follows the one before without a gap. */
+    boolean isDense(int columns) {
+        return rows.rank() == 1 && columnStride == 1 && (rowStride == columns || run == 1);
+    }
+
+    boolean isTransposed() {
+        return Math.abs(columnStride) > 1;
+    }
+
+    /** Shortens a block so that it stays within a run, if that lets kernels use it in place. */
+    int limit(int row, int count) {
+        return rows.rank() == 1 || columnStride != 1 || run < 4 ? count : Math.min(count, run - row % run);
+    }
+
+    /** Points a block at these rows, if kernels can use them where they are. */
+    boolean point(Block block, Frame frame, int row, int count, int column) {
+        if (columnStride != 1 || (rows.rank() > 1 && row % run + count > run)) {
+            return false;
+        }
+        region.point(block, frame, rows.offsetOf(row) + column, rowStride);
+        return true;
+    }
+
+    /** Points a block at a dense matrix, cut into rows of another width. */
+    void pointFlat(Block block, Frame frame, int index, int width) {
+        region.point(block, frame, rows.offset() + index, width);
+    }
+
+    /** Copies rows into a block, or out of it. */
+    void transfer(boolean load, Block block, Frame frame, int row, int count, int column, int columns) {
+        Object memory = region.array(frame);
+        Object register = region.isWide() ? block.longs : block.floats;
+        int done = 0;
+        while (done < count) {
+            int at = region.base() + rows.offsetOf(row + done) + column * columnStride;
+            int end = Math.min(count, done + run - (row + done) % run);
+            for (; done < end; done++, at += rowStride) {
+                int inBlock = block.offset + done * block.stride;
+                if (load) {
+                    copy(memory, at, columnStride, register, inBlock, 1, columns);
+                } else {
+                    copy(register, inBlock, 1, memory, at, columnStride, columns);
+                }
+            }
+        }
+    }
+
+    /** Copies a block out to a dense matrix, as {@link #pointFlat} sees it. */
+    void storeFlat(Block block, Frame frame, int index, int count, int width) {
+        Object register = region.isWide() ? block.longs : block.floats;
+        for (int row = 0; row < count; row++) {
+            int at = region.base() + rows.offset() + index + row * width;
+            System.arraycopy(register, block.offset + row * block.stride, region.array(frame), at, width);
+        }
+    }
+
+    private static void copy(Object source, int from, int step, Object target, int to, int targetStep, int count) {
+        if (source instanceof float[] floats) {
+            copy(floats, from, step, (float[]) target, to, targetStep, count);
+            return;
+        }
+        long[] longs = (long[]) source;
+        long[] copies = (long[]) target;
+        for (int i = 0; i < count; i++) {
+            copies[to + i * targetStep] = longs[from + i * step];
+        }
+    }
+
+    private static void copy(float[] source, int from, int step, float[] target, int to, int targetStep, int count) {
+        if (step == 1 && targetStep == 1) {
+            System.arraycopy(source, from, target, to, count);
+        } else if (step == 0) {
+            Arrays.fill(target, to, to + count, source[from]);
+        } else {
+            for (int i = 0; i < count; i++) {
+                target[to + i * targetStep] = source[from + i * step];
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.tensite.cpu.rows;
+
+/** The positions of the first few elements of each line in sorted order, for types that are stored as floats. */
+public final class Ranking extends ParallelCommand {
+    private final Region input;
+    private final Layout starts;
+    private final int length;
+    private final int stride;
+    private final Sort sort;
+    private final Region target;
+    private final Split lines;
+
+    public static Placed append(Assembly assembly, Sort sort, Placed input, int[] shape) {
+        int[] order = Axes.withLast(shape.length, sort.axis());
+        Placed target = assembly.allocate(ElementType.INT64, shape, order);
+        assembly.add("sort", new Ranking(input.select(order), sort, target.region()), input.region(), target.region());
+        return target;
+    }
+
+    private Ranking(Placed matrix, Sort sort, Region target) {
+        this.sort = sort;
+        this.target = target;
+        input = matrix.region();
+        starts = matrix.layout().leading(matrix.rank() - 1).merged();
+        length = matrix.extent(-1);
+        stride = matrix.layout().stride(-1);
+        lines = Split.tasks(starts.size(), 4L * length);
+    }
+
+    @Override
+    protected int tasks() {
+        return lines.count();
+    }
+
+    @Override
+    protected void runTask(Frame frame, int task, Scratch scratch) {
+        float[] values = input.floats(frame);
+        int count = sort.count();
+        // Candidates gather until there are twice as many as wanted; then the better half stays and sets the bar.
+        int room = (int) Math.min(length, 2L * count);
+        long[] best = scratch.longs(Scratch.Use.TILE, room);
+        for (int line = lines.start(task); line < lines.end(task); line++) {
+            int at = input.base() + starts.offsetOf(line);
+            long bar = Long.MAX_VALUE;
+            int held = 0;
+            for (int i = 0; i < length; i++) {
+                long entry = (long) key(values[at + i * stride]) << 32 | i;
+                if (entry < bar && held == room) {
+                    Arrays.sort(best, 0, held);
+                    held = count;
+                    bar = best[count - 1];
+                }
+                if (entry < bar) {
+                    best[held++] = entry;
+                }
+            }
+            Arrays.sort(best, 0, held);
+            for (int i = 0; i < count; i++) {
+                target.longs(frame)[target.base() + line * count + i] = (int) best[i];
+            }
+        }
+    }
+
+    /** Smaller keys come first. Both zeros have one key, and so have all NaNs, above infinity. */
+    private int key(float value) {
+        int bits = Float.floatToIntBits(value);
+        int rising = bits < 0 ? -(bits & Integer.MAX_VALUE) : bits;
+        return sort.descending() ? -rising : rising;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.tensite.cpu.window;
+
+/** Chooses how to compute one convolution, and appends its commands. */
+public final class Convolutions {
+    private enum Format {
+        FILTERS,
+        DEPTHWISE
+    }
+
+    private static final int CHANNELS = 1;
+
+    private final Assembly assembly;
+    private final Conv conv;
+    private final Placed weights;
+    private final Placed target;
+    private final Ending ending;
+    private final int[] channelsLast;
+
+    private Convolutions(Assembly assembly, Conv conv, Placed weights, int[] shape, Typed result) {
+        this.assembly = assembly;
+        this.conv = conv;
+        this.weights = weights;
+        channelsLast = Axes.withLast(shape.length, CHANNELS);
+        target = assembly.allocate(result.type(), shape, channelsLast);
+        ending = Ending.of(result.expression(), shape, CHANNELS);
+    }
+
+    public static boolean accepts(Conv conv, Placed input) {
+        return input.type().isFloat() && !input.region().isWide() && Slide.isModest(conv.window(), input.layout());
+    }
+
+    /** A convolution of floats with the given result shape. */
+    public static Placed append(
+            Assembly assembly, Conv conv, Placed input, Placed weights, int[] shape, Epilogue epilogue) {
+        Convolutions lowering = new Convolutions(assembly, conv, weights, shape, epilogue.onFloats(input.type()));
+        if (conv.groups() > 1 && weights.extent(CHANNELS) == 1) {
+            lowering.depthwise(input);
+        } else {
+            lowering.product(Pipelines.unitAlong(assembly, input, CHANNELS));
+        }
+        return lowering.target;
+    }
+
+    private Lines lines(Placed input) {
+        List<Slide> slides = new ArrayList<>();
+        slides.add(Slide.across(input.layout(), 0));
+        for (int axis = 2; axis < input.rank(); axis++) {
+            slides.add(Slide.of(input.layout(), axis, conv.window(), axis - 2));
+        }
+        return new Lines(slides);
+    }
+
+    private void product(Placed input) {
+        int positions = target.size() / target.extent(CHANNELS);
+        Layout starts = pointwiseStarts(input.layout());
+        Left left = starts != null
+                ? new RowsInPlace(input.region(), starts, positions)
+                : new Patches(input, lines(input), weights.extent(CHANNELS));
+        Panels filters = filters();
+        Product.Batches groups = new Product.Batches(conv.groups(), positions, true);
+        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast);
+        Product product = new Product(assembly, left, filters, groups, ending.bias(), false, epilogue);
+        assembly.add(starts != null ? "pointwise conv" : "conv", product, input.region());
+    }
+
+    /** For a window of one tap without padding, where the channels of each group and position start; else null. */
+    private @Nullable Layout pointwiseStarts(Layout input) {
+        Window window = conv.window();
+        int[] extents = target.shape();
+        int[] strides = new int[extents.length];
+        extents[1] = extents[0];
+        strides[1] = input.stride(0);
+        extents[0] = conv.groups();
+        strides[0] = weights.extent(CHANNELS);
+        for (int i = 0; i < window.size().size(); i++) {
+            if (window.size().get(i) != 1 || window.padBefore().get(i) != 0 || window.padAfter().get(i) != 0) {
+                return null;
+            }
+            strides[i + 2] = input.stride(i + 2) * window.strides().get(i);
+        }
+        return new Layout(extents, strides, input.offset()).merged();
+    }
+
+    /** For each group, a matrix with a row for each tap and channel and a column for each filter. */
+    private Panels filters() {
+        int groups = conv.groups();
+        int columns = weights.extent(0) / groups;
+        PanelShape shape = new PanelShape(assembly.geometry(), weights.size() / weights.extent(0), columns);
+        Layout byFilter = weights.layout().select(channelsLast);
+        Object format = List.of(Format.FILTERS, groups);
+        Region packed = assembly.constants().packed(weights, format, Region.class, (elements, room) -> {
+            Region region = room.allocate(Panels.totalSize(shape, groups));
+            int[] terms = new int[shape.depth()];
+            Arrays.setAll(terms, byFilter::offsetOf);
+            for (int filter = 0; filter < groups * columns; filter++) {
+                int base = region.base() + filter / columns * shape.size();
+                shape.packColumn(elements, filter * byFilter.stride(0), terms, region.ownFloats(), base, filter % columns);
+            }
+            return region;
+        });
+        if (packed != null) {
+            return new Panels(packed, shape, Panels.spaced(new int[] {groups}, shape.size()), Long.MAX_VALUE);
+        }
+        Placed dense = Pipelines.rearrange(assembly, weights, channelsLast);
+        return Panels.of(assembly, dense.with(Layout.rowMajor(groups, columns, shape.depth()).select(0, 2, 1)));
+    }
+
+    private void depthwise(Placed operand) {
+        int channels = target.extent(CHANNELS);
+        Placed input = channels == conv.groups()
+                ? Pipelines.unitAlong(assembly, operand, CHANNELS)
+                : repeatChannels(operand, channels / conv.groups());
+        int[] filtersLast = Axes.withLast(weights.rank(), 0);
+        Layout byTap = weights.layout().select(filtersLast);
+        Region rows = assembly.constants().packed(weights, Format.DEPTHWISE, Region.class, (elements, room) -> {
+            Region region = room.allocate(byTap.size());
+            for (int i = 0; i < region.size(); i++) {
+                region.ownFloats()[region.base() + i] = elements[byTap.offsetOf(i)];
+            }
+            return region;
+        });
+        if (rows == null) {
+            rows = Pipelines.rearrange(assembly, weights, filtersLast).region();
+        }
+        Placed start = ending.bias() != null ? ending.bias() : ChannelWindow.filled(channels, 0);
+        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast);
+        assembly.add(
+                "depthwise conv",
+                new ChannelWindow(assembly, MapOp.MULTIPLY_ADD, input, lines(input), rows, start, epilogue));
+    }
+
+    /** A copy in which each channel stands once for every filter that reads it. */
+    private Placed repeatChannels(Placed input, int times) {
+        int[] shape = input.shape();
+        shape[CHANNELS] *= times;
+        Placed repeated = assembly.allocate(input.type(), shape, channelsLast);
+        int[] strides = new int[shape.length];
+        Arrays.setAll(strides, axis -> repeated.layout().stride(axis) * (axis == CHANNELS ? times : 1));
+        for (int copy = 0; copy < times; copy++) {
+            Pipelines.copy(assembly, input, repeated.with(new Layout(input.shape(), strides, copy)));
+        }
+        return repeated;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tensite.cpu.window;
+
+/** Turns pooling into commands. */
+public final class Pools {
+    private static final int MOST_TAPS = 1 << 20;
+
+    private Pools() {}
+
+    /** Returns null unless this is a maximum or a sum of floats, or a maximum of small integers. */
+    public static @Nullable Placed append(Assembly assembly, WindowReduce reduce, Placed operand, int[] shape) {
+        Window window = reduce.window();
+        boolean maximum = reduce.fold() == Fold.MAX;
+        boolean sum = reduce.fold() == Fold.SUM && operand.type().isFloat();
+        int channelAxis = channelAxis(window, operand.layout());
+        if (operand.region().isWide() || !(maximum || sum) || channelAxis < 0 || !isTractable(window, operand)) {
+            return null;
+        }
+        Placed input = Pipelines.unitAlong(assembly, operand, channelAxis);
+        int[] order = Axes.withLast(shape.length, channelAxis);
+        List<Slide> slides = new ArrayList<>();
+        for (int i = 0; i < order.length - 1; i++) {
+            slides.add(Slide.of(input.layout(), order[i], window, order[i]));
+        }
+        Placed start = ChannelWindow.filled(shape[channelAxis], maximum ? lowest(input.type()) : 0);
+        Placed target = assembly.allocate(input.type(), shape, order);
+        Expression result = maximum ? Expression.tile(false) : Epilogue.NONE.onFloats(input.type()).expression();
+        Pipeline store = Pipelines.epilogue(assembly, result, target, order);
+        MapOp op = maximum ? MapOp.MAX : MapOp.ADD;
+        assembly.add("pool", new ChannelWindow(assembly, op, input, new Lines(slides), start.region(), start, store));
+        return target;
+    }
+
+    private static boolean isTractable(Window window, Placed operand) {
+        double taps = 1;
+        for (int axis = 0; axis < operand.rank(); axis++) {
+            taps *= window.size().get(axis);
+        }
+        return operand.rank() > 1 && taps <= MOST_TAPS && Slide.isModest(window, operand.layout());
+    }
+
+    /** Of the axes that the window leaves alone, one that is adjacent in memory, or else the longest; or -1. */
+    private static int channelAxis(Window window, Layout layout) {
+        int best = -1;
+        for (int axis = 0; axis < layout.rank(); axis++) {
+            boolean untouched = window.size().get(axis) == 1
+                    && window.strides().get(axis) == 1
+                    && window.padBefore().get(axis) == 0
+                    && window.padAfter().get(axis) == 0;
+            if (untouched && layout.stride(axis) == 1 && layout.extent(axis) > 1) {
+                return axis;
+            }
+            if (untouched && (best < 0 || layout.extent(axis) >= layout.extent(best))) {
+                best = axis;
+            }
+        }
+        return best;
+    }
+
+    private static float lowest(ElementType type) {
+        if (type.isFloat()) {
+            return Float.NEGATIVE_INFINITY;
+        }
+        return type.isUnsigned() || type == ElementType.BOOL ? 0 : (float) -(1 << (8 * type.byteSize() - 1));
+    }
+}

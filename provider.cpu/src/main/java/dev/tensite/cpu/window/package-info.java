@@ -1,0 +1,6 @@
+/**
+ * Convolution and pooling. Both want the channels of a position side by side and leave their results so, which keeps a
+ * whole network in that layout whatever order its model states.
+ */
+@NullMarked
+package dev.tensite.cpu.window;
