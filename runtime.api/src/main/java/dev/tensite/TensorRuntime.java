@@ -68,6 +68,13 @@ public interface TensorRuntime {
      */
     void configure(Map<String, String> settings);
 
+    /**
+     * Returns one of the operator's services in {@code dev.tensite.admin}. An OSGi host can also reference them directly.
+     *
+     * @throws UnsupportedException if the bundle that provides it is not running
+     */
+    <T> T service(Class<T> type);
+
     /** The registration of a listener. */
     @ProviderType
     interface Subscription extends AutoCloseable {

@@ -71,6 +71,11 @@ public final class Tensite implements TensorRuntime, AutoCloseable {
     }
 
     @Override
+    public <T> T service(Class<T> type) {
+        return open().service(type);
+    }
+
+    @Override
     public Health health() {
         return open().health();
     }

@@ -12,6 +12,7 @@ import dev.tensite.SiteStatus;
 import dev.tensite.Tensor;
 import dev.tensite.TensorRuntime;
 import dev.tensite.TensorType;
+import dev.tensite.UnsupportedException;
 import dev.tensite.core.expr.Callees;
 import dev.tensite.core.expr.FormulaDefinition;
 import dev.tensite.core.settings.Settings;
@@ -27,6 +28,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -163,6 +165,18 @@ public class LocalRuntime implements TensorRuntime, AutoCloseable {
     public void configure(Map<String, String> changes) {
         requireOpen();
         settings.change(changes);
+    }
+
+    @Override
+    public <T> T service(Class<T> type) {
+        requireOpen();
+        return findService(type)
+                .orElseThrow(() -> new UnsupportedException("no running bundle provides " + type.getName()));
+    }
+
+    /** Outside a framework there are no further services. */
+    protected <T> Optional<T> findService(Class<T> type) {
+        return Optional.empty();
     }
 
     @Override

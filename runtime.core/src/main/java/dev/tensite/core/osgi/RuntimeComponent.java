@@ -5,6 +5,8 @@ import dev.tensite.core.model.LocalRuntime;
 import dev.tensite.core.model.ModelFormat;
 import dev.tensite.core.settings.Settings;
 import dev.tensite.core.sites.SiteRegistry;
+import java.util.Optional;
+import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -14,10 +16,26 @@ import org.osgi.service.component.annotations.ServiceScope;
 /** Gives each consuming bundle its own runtime, so that its models close when it stops. */
 @Component(service = TensorRuntime.class, scope = ServiceScope.BUNDLE)
 public final class RuntimeComponent extends LocalRuntime {
+    private static final String ADMIN_PACKAGE = "dev.tensite.admin";
+
+    private final BundleContext context;
+
     @Activate
     public RuntimeComponent(
-            @Reference SiteRegistry registry, @Reference Settings settings, @Reference ModelFormat format) {
+            BundleContext context,
+            @Reference SiteRegistry registry,
+            @Reference Settings settings,
+            @Reference ModelFormat format) {
         super(registry, settings, format);
+        this.context = context;
+    }
+
+    @Override
+    protected <T> Optional<T> findService(Class<T> type) {
+        return Optional.of(type)
+                .filter(wanted -> wanted.getPackageName().equals(ADMIN_PACKAGE))
+                .map(context::getServiceReference)
+                .map(context::getService);
     }
 
     @Deactivate

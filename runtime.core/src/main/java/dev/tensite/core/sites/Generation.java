@@ -165,6 +165,11 @@ public final class Generation {
         return outputs;
     }
 
+    /** The jobs that are prepared here. Take a hold on one before using it. */
+    public List<Job> jobs() {
+        return List.copyOf(executables.keySet());
+    }
+
     void forget(Job job) {
         Executable executable = executables.remove(job);
         if (executable != null) {
