@@ -3,6 +3,9 @@ package dev.tensite.formats.onnx.operator;
 import dev.tensite.formats.onnx.control.ControlFlow;
 import dev.tensite.formats.onnx.control.Sequences;
 import dev.tensite.formats.onnx.graph.OperatorTable;
+import dev.tensite.formats.onnx.layer.LayerOperators;
+import dev.tensite.formats.onnx.quantised.QuantisedOperators;
+import dev.tensite.formats.onnx.spatial.SpatialOperators;
 
 /** Gathers the families into one table. */
 public final class Operators {
@@ -15,13 +18,16 @@ public final class Operators {
         ControlFlow.addTo(table);
         Conversions.addTo(table);
         Generators.addTo(table);
+        LayerOperators.addTo(table);
         Logic.addTo(table);
         Padding.addTo(table);
         Products.addTo(table);
+        QuantisedOperators.addTo(table);
         Reductions.addTo(table);
         Reshaping.addTo(table);
         Sequences.addTo(table);
         Slicing.addTo(table);
+        SpatialOperators.addTo(table);
         Transcendentals.addTo(table);
         return table;
     }
