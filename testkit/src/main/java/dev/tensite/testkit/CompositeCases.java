@@ -17,7 +17,12 @@ import java.util.List;
 final class CompositeCases {
     /** Heads, queries, keys, the depth of a key and the depth of a value. */
     private static final int[][] ATTENTIONS = {
-        {1, 1, 1, 1, 1}, {3, 5, 7, 9, 15}, {2, 1, 67, 64, 64}, {4, 17, 17, 32, 32}, {1, 3, 521, 8, 33}, {3, 67, 131, 16, 17}
+        {1, 1, 1, 1, 1},
+        {3, 5, 7, 9, 15},
+        {2, 1, 67, 64, 64},
+        {4, 17, 17, 32, 32},
+        {1, 3, 521, 8, 33},
+        {3, 67, 131, 16, 17}
     };
 
     private CompositeCases() {}
@@ -28,13 +33,22 @@ final class CompositeCases {
             for (boolean variant : new boolean[] {false, true}) {
                 layerNorm(table, type, variant);
                 String name = variant ? "gelu/tanh" : "gelu/erf";
-                table.addByLength(name, type, Tolerance.steps(4), (given, n) -> Gelu.of(given.input(type, Fill.scaled(6), n), variant));
-                table.add(name + " non-finite " + type, Tolerance.steps(4), given -> Gelu.of(
-                        given.input(type, Fill.scaled(50).withNonFinite(), 67), variant));
+                table.addByLength(
+                        name,
+                        type,
+                        Tolerance.steps(4),
+                        (given, n) -> Gelu.of(given.input(type, Fill.scaled(6), n), variant));
+                table.add(
+                        name + " non-finite " + type,
+                        Tolerance.steps(4),
+                        given -> Gelu.of(given.input(type, Fill.scaled(50).withNonFinite(), 67), variant));
             }
             for (int[] sizes : type == F32 ? ATTENTIONS : Arrays.copyOf(ATTENTIONS, 2)) {
                 Tolerance tolerance = Tolerance.sums(8, (long) sizes[2] + sizes[3]);
-                table.addAll("attention/" + Arrays.toString(sizes) + " " + type, tolerance, given -> attentions(given, type, sizes));
+                table.addAll(
+                        "attention/" + Arrays.toString(sizes) + " " + type,
+                        tolerance,
+                        given -> attentions(given, type, sizes));
             }
             table.addByLength("chain/arithmetic", type, Tolerance.steps(6), (given, n) -> {
                 Term x = given.input(type, Fill.UNIT, 3, n);
@@ -49,7 +63,8 @@ final class CompositeCases {
     private static void softmax(Table table, ElementType type) {
         // Rounding a difference of up to 8 moves its exponential by as many epsilons.
         Tolerance relative = new Tolerance(type.byteSize() == 2 ? 1 : 12, 1031, 0, false);
-        table.addByLength("softmax/rows", type, relative, (given, n) -> Softmax.of(given.input(type, Fill.scaled(4), 3, n), 1));
+        table.addByLength(
+                "softmax/rows", type, relative, (given, n) -> Softmax.of(given.input(type, Fill.scaled(4), 3, n), 1));
         table.addAll("softmax/axes " + type, relative, given -> {
             Term x = given.input(type, Fill.scaled(4), 3, 5, 19);
             Term far = given.input(type, Fill.around(-1000, 4), 2, 37);
@@ -68,28 +83,40 @@ final class CompositeCases {
     private static void layerNorm(Table table, ElementType type, boolean centred) {
         String name = centred ? "layer_norm/centred" : "layer_norm/rms";
         // A large epsilon keeps short rows of nearly equal elements well conditioned, and shows if it is left out.
-        table.addByLength(name, type, Tolerance.sums(8, 1031), (given, n) -> LayerNorm.of(
-                given.input(type, Fill.UNIT, 3, n),
-                given.weight(type, Fill.UNIT, n),
-                given.input(type, Fill.UNIT, n),
-                0.05,
-                centred));
-        table.add(name + " non-finite " + type, Tolerance.sums(8, 37), given -> LayerNorm.of(
-                given.input(type, Fill.UNIT.withNonFinite(), 9, 37), 1e-5, centred));
+        table.addByLength(
+                name,
+                type,
+                Tolerance.sums(8, 1031),
+                (given, n) -> LayerNorm.of(
+                        given.input(type, Fill.UNIT, 3, n),
+                        given.weight(type, Fill.UNIT, n),
+                        given.input(type, Fill.UNIT, n),
+                        0.05,
+                        centred));
+        table.add(
+                name + " non-finite " + type,
+                Tolerance.sums(8, 37),
+                given -> LayerNorm.of(given.input(type, Fill.UNIT.withNonFinite(), 9, 37), 1e-5, centred));
         if (type == F32) {
             // Around 100 the mean is rounded a hundred times as coarsely. E[x^2] - E[x]^2 would square that factor.
-            table.add(name + " far from zero", Tolerance.sums(8, 67L * 100 * 100), given -> LayerNorm.of(
-                    given.input(F32, Fill.around(100, 1), 5, 67), 1e-5, centred));
-            table.add(name + " large", Tolerance.sums(8, 385), given -> LayerNorm.of(given.input(2, 131, 385), 1e-12, centred)
-                    .mul(given.weight(385))
-                    .add(given.weight(385)));
+            table.add(
+                    name + " far from zero",
+                    Tolerance.sums(8, 67L * 100 * 100),
+                    given -> LayerNorm.of(given.input(F32, Fill.around(100, 1), 5, 67), 1e-5, centred));
+            table.add(
+                    name + " large",
+                    Tolerance.sums(8, 385),
+                    given -> LayerNorm.of(given.input(2, 131, 385), 1e-12, centred)
+                            .mul(given.weight(385))
+                            .add(given.weight(385)));
         }
     }
 
     private static List<Term> attentions(Operands given, ElementType type, int[] sizes) {
         int heads = sizes[0];
         int keyCount = sizes[2];
-        Term queries = given.input(type, Fill.scaled(2), 2, sizes[1], heads, sizes[3]).transpose(0, 2, 1, 3);
+        Term queries =
+                given.input(type, Fill.scaled(2), 2, sizes[1], heads, sizes[3]).transpose(0, 2, 1, 3);
         Term keys = given.input(type, Fill.UNIT, 2, keyCount, heads, sizes[3]).transpose(0, 2, 3, 1);
         Term values = given.input(type, Fill.UNIT, 2, keyCount, heads, sizes[4]).transpose(0, 2, 1, 3);
         double scale = 1 / Math.sqrt(sizes[3]);
@@ -99,59 +126,84 @@ final class CompositeCases {
         Term sharedKeys = given.input(type, Fill.UNIT, 2, 1, sizes[3], keyCount);
         Term sharedValues = given.input(type, Fill.UNIT, 1, keyCount, sizes[4]);
         return List.of(
-                Softmax.of(queries.matmul(keys).mul(scale).add(padding), -1).matmul(values).transpose(0, 2, 1, 3),
+                Softmax.of(queries.matmul(keys).mul(scale).add(padding), -1)
+                        .matmul(values)
+                        .transpose(0, 2, 1, 3),
                 given.trace().apply(new Attention(scale), queries, sharedKeys, sharedValues),
                 given.trace().apply(new Attention(-scale), queries, keys, values, bias));
     }
 
     private static void chains(Table table) {
-        table.addByLength("chain/quantise", F32, Tolerance.EXACT, (given, n) -> given.input(F32, Fill.scaled(40), n)
-                .div(given.input(F32, Fill.around(0.25, 0.1)))
-                .map(Unary.ROUND)
-                .add(128)
-                .max(0)
-                .min(255)
-                .cast(ElementType.UINT8));
-        table.addByLength("chain/dequantise", F32, Tolerance.steps(2), (given, n) -> given.input(ElementType.INT8, Fill.UNIT, 3, n)
-                .cast(ElementType.INT32)
-                .sub(given.input(ElementType.INT32, Fill.FEW))
-                .cast(F32)
-                .mul(given.input(3, 1)));
+        table.addByLength(
+                "chain/quantise",
+                F32,
+                Tolerance.EXACT,
+                (given, n) -> given.input(F32, Fill.scaled(40), n)
+                        .div(given.input(F32, Fill.around(0.25, 0.1)))
+                        .map(Unary.ROUND)
+                        .add(128)
+                        .max(0)
+                        .min(255)
+                        .cast(ElementType.UINT8));
+        table.addByLength(
+                "chain/dequantise",
+                F32,
+                Tolerance.steps(2),
+                (given, n) -> given.input(ElementType.INT8, Fill.UNIT, 3, n)
+                        .cast(ElementType.INT32)
+                        .sub(given.input(ElementType.INT32, Fill.FEW))
+                        .cast(F32)
+                        .mul(given.input(3, 1)));
         table.addByLength("chain/mask", F32, Tolerance.SAME_VALUE, (given, n) -> {
             Term x = given.input(F32, Fill.EDGES, 3, n);
             Term kept = given.input(ElementType.INT64, Fill.FEW, n);
-            return x.equalTo(x).and(kept.lessThan(kept.scalar(1)).not()).select(x.max(-1).min(6), x.scalar(-1e4));
+            return x.equalTo(x)
+                    .and(kept.lessThan(kept.scalar(1)).not())
+                    .select(x.max(-1).min(6), x.scalar(-1e4));
         });
         for (ElementType type : Table.INTEGERS) {
             // Each step must wrap before the next one reads it.
             table.addByLength("chain/wrapping", type, Tolerance.EXACT, (given, n) -> {
                 Term x = given.input(type, Fill.UNIT, n);
-                return x.mul(x).add(given.input(type, Fill.EDGES, n)).div(7).zip(Binary.XOR, x).max(x.neg());
+                return x.mul(x)
+                        .add(given.input(type, Fill.EDGES, n))
+                        .div(7)
+                        .zip(Binary.XOR, x)
+                        .max(x.neg());
             });
         }
-        table.add("chain/through float16", Tolerance.EXACT, given -> given.input(67).cast(ElementType.FLOAT16).cast(F32).neg());
+        table.add(
+                "chain/through float16",
+                Tolerance.EXACT,
+                given -> given.input(67).cast(ElementType.FLOAT16).cast(F32).neg());
         table.add("chain/long", Tolerance.steps(8), given -> {
             Term x = given.input(5, 33);
             // Each round halves the error of those before it.
             for (int round = 0; round < 24; round++) {
-                x = x.mul(0.5).add(round % 2 == 0 ? given.input(33) : given.weight(5, 1)).tanh();
+                x = x.mul(0.5)
+                        .add(round % 2 == 0 ? given.input(33) : given.weight(5, 1))
+                        .tanh();
             }
             return x;
         });
-        table.add("chain/large", Tolerance.steps(8), given -> Epilogue.SILU.after(given.input(2, 19, 61, 63), 1, given));
+        table.add(
+                "chain/large", Tolerance.steps(8), given -> Epilogue.SILU.after(given.input(2, 19, 61, 63), 1, given));
     }
 
     /** With its norms and its GELU spelled out, as exporters write them. */
     private static List<Term> encoderLayer(Operands given) {
         int width = 48;
         Term x = given.input(2, 13, width);
-        Term projected = x.matmul(given.matrix(width, 3 * width)).add(given.weight(3 * width)).reshape(2, 13, 3, 4, 12);
+        Term projected = x.matmul(given.matrix(width, 3 * width))
+                .add(given.weight(3 * width))
+                .reshape(2, 13, 3, 4, 12);
         Term queries = projected.slice(2, 0, 1).squeeze(2).transpose(0, 2, 1, 3);
         Term keys = projected.slice(2, 1, 2).squeeze(2).transpose(0, 2, 3, 1);
         Term values = projected.slice(2, 2, 3).squeeze(2).transpose(0, 2, 1, 3);
         Term weights = Softmax.of(queries.matmul(keys).div(Math.sqrt(12)).add(given.input(2, 1, 1, 13)), -1);
         Term mixed = weights.matmul(values).transpose(0, 2, 1, 3).reshape(2, 13, width);
-        Term attended = spelledNorm(given, mixed.matmul(given.matrix(width, width)).add(x));
+        Term attended =
+                spelledNorm(given, mixed.matmul(given.matrix(width, width)).add(x));
         Term wide = attended.matmul(given.matrix(width, 131)).add(given.weight(131));
         Term gated = wide.mul(wide.div(Math.sqrt(2)).map(Unary.ERF).add(1)).mul(0.5);
         return List.of(spelledNorm(given, gated.matmul(given.matrix(131, width)).add(attended)), attended);

@@ -66,7 +66,15 @@ final class ConvCases {
             new Layer("pads beyond the window", Sliding.of(2, 2).padBefore(3, 0).padAfter(0, 4), 3, 1, 1, 2, 3, 3),
             new Layer("depthwise", SAME, 33, 33, 2, 33, 7, 17),
             new Layer("depthwise strided", SAME.stride(2, 2), 24, 24, 1, 24, 15, 36),
-            new Layer("depthwise 5x5", Sliding.of(5, 5).stride(2, 1).padBefore(1, 2).padAfter(2, 2), 7, 7, 1, 7, 9, 3),
+            new Layer(
+                    "depthwise 5x5",
+                    Sliding.of(5, 5).stride(2, 1).padBefore(1, 2).padAfter(2, 2),
+                    7,
+                    7,
+                    1,
+                    7,
+                    9,
+                    3),
             new Layer("depthwise dilated", SAME.dilate(2, 2).pad(2, 2), 16, 16, 1, 16, 8, 9),
             new Layer("depthwise multiplied", SAME, 15, 5, 1, 5, 6, 7),
             new Layer("depthwise large", SAME, 32, 32, 1, 32, 41, 47),
@@ -87,20 +95,28 @@ final class ConvCases {
         }
         table.addAll("conv/non-finite", tolerance(1, 45), given -> {
             Term images = given.input(F32, Fill.UNIT.withNonFinite(), 1, 5, 9, 11);
-            return List.of(dense(given, images, SAME, 7).max(0), dense(given, images, POINT, 3), depthwise(given, images, SAME));
+            return List.of(
+                    dense(given, images, SAME, 7).max(0),
+                    dense(given, images, POINT, 3),
+                    depthwise(given, images, SAME));
         });
         for (Epilogue epilogue : Epilogue.values()) {
             table.addAll("conv/then " + epilogue, tolerance(8, 81), given -> {
                 Term images = given.input(2, 9, 5, 7);
-                return Stream.of(dense(given, images, SAME, 17), dense(given, images, POINT, 32), depthwise(given, images, SAME))
+                return Stream.of(
+                                dense(given, images, SAME, 17),
+                                dense(given, images, POINT, 32),
+                                depthwise(given, images, SAME))
                         .map(layer -> epilogue.after(layer, 1, given))
                         .toList();
             });
         }
         for (int channels : new int[] {5, 16, 24}) {
-            table.addAll("conv/residual network of " + channels, tolerance(32, 500), given -> residual(given, channels));
+            table.addAll(
+                    "conv/residual network of " + channels, tolerance(32, 500), given -> residual(given, channels));
             table.addAll("conv/mobile network of " + channels, tolerance(32, 200), given -> mobile(given, channels));
-            table.addAll("conv/branching network of " + channels, tolerance(32, 500), given -> branching(given, channels));
+            table.addAll(
+                    "conv/branching network of " + channels, tolerance(32, 500), given -> branching(given, channels));
         }
     }
 
@@ -127,12 +143,15 @@ final class ConvCases {
     private static List<Term> branching(Operands given, int channels) {
         Term x = Epilogue.SILU.after(dense(given, given.input(1, 4, 6, 10), SAME, 2 * channels), 1, given);
         Term half = x.slice(1, channels, 2 * channels);
-        Term coarse = dense(given, Sliding.of(2, 2).stride(2, 2).pool(Fold.SUM, half).mul(0.25), POINT, 3);
-        Term enlarged = coarse.reshape(1, 3, 3, 1, 5, 1).broadcastTo(1, 3, 3, 2, 5, 2).reshape(1, 3, 6, 10);
+        Term coarse =
+                dense(given, Sliding.of(2, 2).stride(2, 2).pool(Fold.SUM, half).mul(0.25), POINT, 3);
+        Term enlarged =
+                coarse.reshape(1, 3, 3, 1, 5, 1).broadcastTo(1, 3, 3, 2, 5, 2).reshape(1, 3, 6, 10);
         Term joined = given.trace().concat(1, List.of(x, dense(given, half, SAME, channels), enlarged));
         Term padded = joined.pad(new int[] {0, 0, 1, 0}, new int[] {0, 0, 1, 2}, x.scalar(0));
         Term last = dense(given, padded, Sliding.of(3, 3), 8);
-        Term shuffled = last.reshape(1, 2, 2, 2, 6, 10).transpose(0, 1, 4, 2, 5, 3).reshape(1, 2, 12, 20);
+        Term shuffled =
+                last.reshape(1, 2, 2, 2, 6, 10).transpose(0, 1, 4, 2, 5, 3).reshape(1, 2, 12, 20);
         return List.of(shuffled, Softmax.of(last, 1), joined);
     }
 

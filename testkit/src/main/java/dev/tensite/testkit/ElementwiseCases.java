@@ -41,13 +41,23 @@ final class ElementwiseCases {
             Arrays.stream(Binary.values()).forEach(function -> function(table, function, type, 2));
             Arrays.stream(Compare.values()).forEach(relation -> function(table, relation, type, 2));
             conversions(table, type);
-            table.addByLength("select/lengths", type, Tolerance.EXACT, (given, n) -> condition(given, n)
-                    .select(given.input(type, Fill.EDGES, n), given.input(type, Fill.EDGES, n)));
+            table.addByLength(
+                    "select/lengths",
+                    type,
+                    Tolerance.EXACT,
+                    (given, n) -> condition(given, n)
+                            .select(given.input(type, Fill.EDGES, n), given.input(type, Fill.EDGES, n)));
             table.addAll("sub/broadcasts " + type, Tolerance.EXACT, given -> broadcasts(given, type));
         }
         table.add("add/large", Tolerance.EXACT, given -> given.input(LARGE).add(given.input(LARGE)));
-        table.add("mul/large rows", Tolerance.EXACT, given -> given.input(389, 387).mul(given.weight(387)));
-        table.add("exp/large", Tolerance.FUNCTION, given -> given.input(F32, Fill.scaled(80), LARGE).exp());
+        table.add(
+                "mul/large rows",
+                Tolerance.EXACT,
+                given -> given.input(389, 387).mul(given.weight(387)));
+        table.add(
+                "exp/large",
+                Tolerance.FUNCTION,
+                given -> given.input(F32, Fill.scaled(80), LARGE).exp());
     }
 
     private static void function(Table table, Elementwise function, ElementType type, int arity) {
@@ -55,12 +65,15 @@ final class ElementwiseCases {
             return;
         }
         table.addByLength(function.id() + "/lengths", type, toleranceOf(function), (given, n) -> {
-            List<Term> operands = Stream.generate(() -> given.input(type, Fill.EDGES, n)).limit(arity).toList();
+            List<Term> operands = Stream.generate(() -> given.input(type, Fill.EDGES, n))
+                    .limit(arity)
+                    .toList();
             return given.trace().apply(function, operands);
         });
         table.add(function.id() + "/specials " + type, toleranceOf(function), given -> {
             Term specials = specials(given, type);
-            return given.trace().apply(function, arity == 1 ? List.of(specials) : List.of(specials.unsqueeze(1), specials));
+            return given.trace()
+                    .apply(function, arity == 1 ? List.of(specials) : List.of(specials.unsqueeze(1), specials));
         });
     }
 

@@ -36,8 +36,10 @@ enum Epilogue {
             case TANH -> x.tanh();
             case BATCH_NORM -> x.mul(given.weight(perChannel)).add(given.weight(perChannel));
             case RESIDUAL -> x.add(given.input(x.shape())).max(0);
-            case REVERSED_OPERANDS -> given.input(x.shape()).sub(x.scalar(1).div(x.abs().add(1)));
-            case BROADCAST_GATE -> x.mul(given.input(perChannel)).add(given.input(x.extent(-1))).sub(given.input());
+            case REVERSED_OPERANDS ->
+                given.input(x.shape()).sub(x.scalar(1).div(x.abs().add(1)));
+            case BROADCAST_GATE ->
+                x.mul(given.input(perChannel)).add(given.input(x.extent(-1))).sub(given.input());
         };
     }
 }

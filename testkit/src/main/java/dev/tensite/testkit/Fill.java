@@ -42,7 +42,8 @@ interface Fill {
 
     /** Whole numbers, the upper bound excluded. */
     static Fill between(long low, long high) {
-        return (type, random) -> shaped(Tensor.of(random.longs(type.size(), low, high).toArray()), type);
+        return (type, random) ->
+                shaped(Tensor.of(random.longs(type.size(), low, high).toArray()), type);
     }
 
     /** The same with NaN and infinities in a few places, so that most results stay finite. */
@@ -59,7 +60,9 @@ interface Fill {
                     0, tiny / 4, tiny, 1e-7, 0.5, 1, 1.5, 2, 2.5, 3, 20, 80, 100, 300, 1e4, 0x1p31, 0x1p63, 0.5 / tiny);
             DoubleStream signed = DoubleStream.concat(sizes, DoubleStream.of(Double.POSITIVE_INFINITY))
                     .flatMap(size -> DoubleStream.of(size, -size));
-            return Tensor.of(DoubleStream.concat(signed, DoubleStream.of(Double.NaN)).toArray()).cast(type);
+            return Tensor.of(DoubleStream.concat(signed, DoubleStream.of(Double.NaN))
+                            .toArray())
+                    .cast(type);
         }
         int width = 8 * type.byteSize();
         long top = 1L << (width - 1);

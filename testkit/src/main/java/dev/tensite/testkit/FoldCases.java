@@ -54,17 +54,24 @@ final class FoldCases {
                         given -> given.input(F32, fillOf(fold, terms), 389, 389).reduce(fold, axes));
             }
         }
-        table.add("window_reduce/large", Tolerance.SAME_VALUE, given -> POOLS.get(1)
-                .window()
-                .pool(Fold.MAX, given.input(1, 32, 57, 57)));
+        table.add(
+                "window_reduce/large",
+                Tolerance.SAME_VALUE,
+                given -> POOLS.get(1).window().pool(Fold.MAX, given.input(1, 32, 57, 57)));
     }
 
     private static void reductions(Table table, Fold fold, ElementType type) {
         Tolerance tolerance = toleranceOf(fold, Table.lengths(type).max().orElseThrow());
-        table.addByLength("reduce/rows " + fold, type, tolerance, (given, n) -> given.input(type, fillOf(fold, n), 3, n)
-                .reduce(fold, 1));
-        table.addByLength("reduce/columns " + fold, type, toleranceOf(fold, 5), (given, n) -> given.input(type, fillOf(fold, 5), 5, n)
-                .reduce(fold, 0));
+        table.addByLength(
+                "reduce/rows " + fold,
+                type,
+                tolerance,
+                (given, n) -> given.input(type, fillOf(fold, n), 3, n).reduce(fold, 1));
+        table.addByLength(
+                "reduce/columns " + fold,
+                type,
+                toleranceOf(fold, 5),
+                (given, n) -> given.input(type, fillOf(fold, 5), 5, n).reduce(fold, 0));
         table.addAll("reduce/axes " + fold + " " + type, toleranceOf(fold, 510), given -> {
             Term x = given.input(type, fillOf(fold, 510), 2, 5, 3, 17);
             return Arrays.stream(AXES).map(axes -> x.reduce(fold, axes)).toList();
@@ -86,23 +93,35 @@ final class FoldCases {
             Term x = given.input(type, spoiled, 3, 5, 67);
             return List.of(x.scan(fold, 0), x.scan(fold, 1), x.scan(fold, 2));
         });
-        table.addAll("window_reduce/" + fold + " " + type, toleranceOf(fold, 49), given -> POOLS.stream()
-                .limit(type == F32 ? POOLS.size() : 3)
-                .map(pool -> pool.window().pool(fold, given.input(type, spoiled, pool.shape().toArray())))
-                .toList());
-        table.add("scatter/" + fold + " " + type, toleranceOf(fold, 11), given -> given.trace()
-                .apply(
-                        new Scatter(Optional.of(fold)),
-                        given.input(type, spoiled, 5, 17),
-                        given.input(ElementType.INT64, Fill.between(-5, 5), 11),
-                        given.input(type, spoiled, 11, 17)));
+        table.addAll(
+                "window_reduce/" + fold + " " + type,
+                toleranceOf(fold, 49),
+                given -> POOLS.stream()
+                        .limit(type == F32 ? POOLS.size() : 3)
+                        .map(pool -> pool.window()
+                                .pool(
+                                        fold,
+                                        given.input(type, spoiled, pool.shape().toArray())))
+                        .toList());
+        table.add(
+                "scatter/" + fold + " " + type,
+                toleranceOf(fold, 11),
+                given -> given.trace()
+                        .apply(
+                                new Scatter(Optional.of(fold)),
+                                given.input(type, spoiled, 5, 17),
+                                given.input(ElementType.INT64, Fill.between(-5, 5), 11),
+                                given.input(type, spoiled, 11, 17)));
     }
 
     private static void sorts(Table table, ElementType type) {
         for (boolean descending : new boolean[] {false, true}) {
             String order = descending ? "descending" : "ascending";
-            table.addByLength("sort/first " + order, type, Tolerance.EXACT, (given, n) -> given.input(type, Fill.FEW, 2, n)
-                    .argSort(1, descending, Math.min(n, 1)));
+            table.addByLength(
+                    "sort/first " + order,
+                    type,
+                    Tolerance.EXACT,
+                    (given, n) -> given.input(type, Fill.FEW, 2, n).argSort(1, descending, Math.min(n, 1)));
             table.addAll("sort/" + order + " " + type, Tolerance.EXACT, given -> {
                 Term x = given.input(type, Fill.EDGES, 3, 9, 67);
                 return List.of(

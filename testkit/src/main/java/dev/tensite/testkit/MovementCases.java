@@ -20,31 +20,61 @@ final class MovementCases {
 
     static void addTo(Table table) {
         for (ElementType type : Table.ALL) {
-            table.addAll("view/strides " + type, Tolerance.EXACT, given -> views(given.input(type, Fill.EDGES, 2, 3, 9, 17)));
-            table.addByLength("view/transposed", type, Tolerance.EXACT, (given, n) -> given.input(type, Fill.UNIT, 9, n)
-                    .transpose(1, 0));
+            table.addAll(
+                    "view/strides " + type,
+                    Tolerance.EXACT,
+                    given -> views(given.input(type, Fill.EDGES, 2, 3, 9, 17)));
+            table.addByLength(
+                    "view/transposed",
+                    type,
+                    Tolerance.EXACT,
+                    (given, n) -> given.input(type, Fill.UNIT, 9, n).transpose(1, 0));
             table.addAll("concat/" + type, Tolerance.EXACT, given -> concats(given, type));
             table.addAll("pad/" + type, Tolerance.EXACT, given -> pads(given, type));
             table.addAll("gather/" + type, Tolerance.EXACT, given -> gathers(given, type));
-            table.addAll("scatter/replace " + type, Tolerance.EXACT, given -> List.of(
-                    scatter(given, type, indices(given, 13)),
-                    scatter(given, type, indices(given, 3), 2, 9),
-                    scatter(given, type, indices(given, 0), 3)));
+            table.addAll(
+                    "scatter/replace " + type,
+                    Tolerance.EXACT,
+                    given -> List.of(
+                            scatter(given, type, indices(given, 13)),
+                            scatter(given, type, indices(given, 3), 2, 9),
+                            scatter(given, type, indices(given, 0), 3)));
         }
-        table.addByLength("iota/plus input", INT64, Tolerance.EXACT, (given, n) -> given.trace().iota(n).add(indices(given)));
+        table.addByLength(
+                "iota/plus input",
+                INT64,
+                Tolerance.EXACT,
+                (given, n) -> given.trace().iota(n).add(indices(given)));
         table.add("iota/large", Tolerance.EXACT, given -> given.trace().iota(ElementwiseCases.LARGE));
-        table.addByLength("wrap_index/lengths", INT64, Tolerance.EXACT, (given, n) -> indices(given, n).wrapIndex(EXTENT));
+        table.addByLength(
+                "wrap_index/lengths",
+                INT64,
+                Tolerance.EXACT,
+                (given, n) -> indices(given, n).wrapIndex(EXTENT));
         table.addAll("view/large", Tolerance.EXACT, given -> {
             Term x = given.input(2, 131, 12, 33);
-            return List.of(x.transpose(0, 2, 1, 3), x.transpose(0, 2, 3, 1), x.reshape(262, 396).transpose(1, 0));
+            return List.of(
+                    x.transpose(0, 2, 1, 3),
+                    x.transpose(0, 2, 3, 1),
+                    x.reshape(262, 396).transpose(1, 0));
         });
-        table.add("gather/large", Tolerance.EXACT, given -> given.weight(211, 385)
-                .gather(0, given.input(INT64, Fill.between(-211, 211), 3, 131)));
+        table.add(
+                "gather/large",
+                Tolerance.EXACT,
+                given -> given.weight(211, 385).gather(0, given.input(INT64, Fill.between(-211, 211), 3, 131)));
         for (long index : new long[] {EXTENT, -EXTENT - 1, 1L << 32, Long.MIN_VALUE}) {
-            table.add("wrap_index/out of range " + index, Tolerance.EXACT, given -> onceBad(given, index).wrapIndex(EXTENT));
-            table.add("gather/out of range " + index, Tolerance.EXACT, given -> given.weight(EXTENT, 9)
-                    .gather(0, onceBad(given, index)));
-            table.add("scatter/out of range " + index, Tolerance.EXACT, given -> scatter(given, F32, onceBad(given, index), 9));
+            table.add(
+                    "wrap_index/out of range " + index,
+                    Tolerance.EXACT,
+                    given -> onceBad(given, index).wrapIndex(EXTENT));
+            table.add(
+                    "gather/out of range " + index,
+                    Tolerance.EXACT,
+                    given -> given.weight(EXTENT, 9).gather(0, onceBad(given, index)));
+            table.add(
+                    "scatter/out of range " + index,
+                    Tolerance.EXACT,
+                    given -> scatter(given, F32, onceBad(given, index), 9));
         }
     }
 

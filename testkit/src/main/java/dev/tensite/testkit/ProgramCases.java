@@ -37,14 +37,18 @@ final class ProgramCases {
         table.add("program/values that live long", Tolerance.EXACT, given -> {
             List<Term> stages = new ArrayList<>(List.of(given.input(17, 17)));
             for (int i = 0; i < 24; i++) {
-                stages.add(stages.getLast().transpose(1, 0).sub(stages.get(i / 2).reverse(i % 2)));
+                stages.add(
+                        stages.getLast().transpose(1, 0).sub(stages.get(i / 2).reverse(i % 2)));
             }
             return stages.getLast();
         });
         for (int trips : new int[] {0, 1, 2, 7}) {
             for (boolean reverse : new boolean[] {false, true}) {
                 String name = trips + (reverse ? " trips in reverse" : " trips");
-                table.addAll("loop/recurrent, " + name, Tolerance.sums(8 * trips + 1, 19L * trips), given -> recurrent(given, trips, reverse));
+                table.addAll(
+                        "loop/recurrent, " + name,
+                        Tolerance.sums(8 * trips + 1, 19L * trips),
+                        given -> recurrent(given, trips, reverse));
                 table.addAll("loop/swapping, " + name, Tolerance.EXACT, given -> swapping(given, trips, reverse));
             }
         }
@@ -63,8 +67,11 @@ final class ProgramCases {
         Term bias = given.input(38);
         List<Term> start = List.of(given.input(2, 19), given.weight(2, 19));
         return loop(given, start, given.input(trips, 2, 38), reverse, (state, step) -> {
-            Term gates = state.getFirst().matmul(recurrence).add(step.getFirst()).add(bias);
-            Term cell = state.getLast().mul(gates.slice(1, 0, 19).sigmoid()).add(gates.slice(1, 19, 38).tanh());
+            Term gates =
+                    state.getFirst().matmul(recurrence).add(step.getFirst()).add(bias);
+            Term cell = state.getLast()
+                    .mul(gates.slice(1, 0, 19).sigmoid())
+                    .add(gates.slice(1, 19, 38).tanh());
             Term hidden = cell.tanh();
             return List.of(hidden, cell, hidden);
         });
@@ -73,27 +80,39 @@ final class ProgramCases {
     /** The body hands on its own inputs and a constant, which a site must not overwrite as it moves them. */
     private static List<Term> swapping(Operands given, int trips, boolean reverse) {
         Term fixed = given.weight(17);
-        List<Term> start = List.of(given.input(17), given.input(17), given.input(17), given.input(17), given.input(INT64, Fill.FEW));
-        return loop(given, start, given.input(F32, Fill.EDGES, trips, 17), reverse, (state, step) -> List.of(
-                state.get(1),
-                state.get(0),
-                step.getFirst(),
-                fixed,
-                state.get(4).add(1),
-                state.get(0),
-                state.get(2),
-                state.get(3),
-                state.get(4)));
+        List<Term> start = List.of(
+                given.input(17), given.input(17), given.input(17), given.input(17), given.input(INT64, Fill.FEW));
+        return loop(
+                given,
+                start,
+                given.input(F32, Fill.EDGES, trips, 17),
+                reverse,
+                (state, step) -> List.of(
+                        state.get(1),
+                        state.get(0),
+                        step.getFirst(),
+                        fixed,
+                        state.get(4).add(1),
+                        state.get(0),
+                        state.get(2),
+                        state.get(3),
+                        state.get(4)));
     }
 
     private static List<Term> nested(Operands given, ElementType type) {
         List<Term> start = List.of(given.input(type, Fill.UNIT, 9));
         LoopBody inner = (state, row) -> List.of(state.getFirst().reverse(0).max(row.getFirst()), state.getFirst());
-        return loop(given, start, given.input(type, Fill.UNIT, 3, 2, 9), false, (state, rows) -> loop(
-                given, state, rows.getFirst(), true, inner));
+        return loop(
+                given,
+                start,
+                given.input(type, Fill.UNIT, 3, 2, 9),
+                false,
+                (state, rows) -> loop(given, state, rows.getFirst(), true, inner));
     }
 
     private static List<Term> loop(Operands given, List<Term> carried, Term sliced, boolean reverse, LoopBody body) {
-        return given.trace().loop(sliced.extent(0), carried, List.of(sliced), reverse, body).orElseThrow();
+        return given.trace()
+                .loop(sliced.extent(0), carried, List.of(sliced), reverse, body)
+                .orElseThrow();
     }
 }

@@ -59,6 +59,10 @@ record Sliding(Ints size, Ints strides, Ints dilations, Ints before, Ints after)
     }
 
     private static Ints lead(Ints values, int filler, int rank) {
-        return Ints.of(Shapes.splice(values.toArray(), 0, 0, Ints.repeat(filler, rank - values.size()).toArray()));
+        return Ints.of(Shapes.splice(
+                values.toArray(),
+                0,
+                0,
+                Ints.repeat(filler, rank - values.size()).toArray()));
     }
 }

@@ -12,9 +12,12 @@ import java.util.stream.IntStream;
 final class Table {
     static final ElementType F32 = ElementType.FLOAT32;
     static final List<ElementType> ALL = ElementType.values();
-    static final List<ElementType> FLOATS = ALL.stream().filter(ElementType::isFloat).toList();
-    static final List<ElementType> INTEGERS = ALL.stream().filter(ElementType::isInteger).toList();
-    static final List<ElementType> NUMBERS = ALL.stream().filter(type -> type != ElementType.BOOL).toList();
+    static final List<ElementType> FLOATS =
+            ALL.stream().filter(ElementType::isFloat).toList();
+    static final List<ElementType> INTEGERS =
+            ALL.stream().filter(ElementType::isInteger).toList();
+    static final List<ElementType> NUMBERS =
+            ALL.stream().filter(type -> type != ElementType.BOOL).toList();
 
     private final List<Case> cases = new ArrayList<>();
 
@@ -52,8 +55,11 @@ final class Table {
 
     /** A case with one output for each of the {@linkplain #lengths lengths}. */
     void addByLength(String name, ElementType type, Tolerance tolerance, BiFunction<Operands, Integer, Term> output) {
-        addAll(name + " " + type, tolerance, operands -> lengths(type)
-                .mapToObj(length -> output.apply(operands, length))
-                .toList());
+        addAll(
+                name + " " + type,
+                tolerance,
+                operands -> lengths(type)
+                        .mapToObj(length -> output.apply(operands, length))
+                        .toList());
     }
 }

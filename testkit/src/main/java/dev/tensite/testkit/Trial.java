@@ -60,7 +60,11 @@ final class Trial {
         Answer first = Answer.of(reference, operands.first());
         rounds = List.of(
                 new Round("run 1", Placement.ARRAY, operands.first(), first),
-                new Round("run 2, on native memory", Placement.NATIVE, operands.second(), Answer.of(reference, operands.second())),
+                new Round(
+                        "run 2, on native memory",
+                        Placement.NATIVE,
+                        operands.second(),
+                        Answer.of(reference, operands.second())),
                 new Round("run 3, on slices of arrays", Placement.SLICE, operands.first(), first));
     }
 
@@ -74,7 +78,8 @@ final class Trial {
         List<Answer> answers = new ArrayList<>();
         try (Executable executable = site.prepare(lowered, options)) {
             for (Round round : rounds) {
-                List<Tensor> inputs = round.inputs().stream().map(round.placement()::copy).toList();
+                List<Tensor> inputs =
+                        round.inputs().stream().map(round.placement()::copy).toList();
                 answers.add(Answer.of(executable, inputs));
                 if (!inputs.equals(round.inputs())) {
                     throw new Mismatch(round.name() + ": the site wrote to an input");
@@ -113,6 +118,7 @@ final class Trial {
     private boolean sharesWithConstant(Tensor output) {
         MemorySegment elements = TensorMemory.view(output);
         return operands.constants().stream()
-                .anyMatch(constant -> TensorMemory.view(constant).asOverlappingSlice(elements).isPresent());
+                .anyMatch(constant ->
+                        TensorMemory.view(constant).asOverlappingSlice(elements).isPresent());
     }
 }

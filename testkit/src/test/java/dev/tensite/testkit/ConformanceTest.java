@@ -29,7 +29,9 @@ class ConformanceTest {
     private record ExpandingSite(Set<String> listed, Set<String> seen) implements TensorExecutor {
         @Override
         public SiteCard card() {
-            return SiteCard.builder("expanding", "1", new ReferenceSite().card().device()).operations(listed).build();
+            return SiteCard.builder("expanding", "1", new ReferenceSite().card().device())
+                    .operations(listed)
+                    .build();
         }
 
         @Override
@@ -46,7 +48,10 @@ class ConformanceTest {
         ExpandingSite site = new ExpandingSite(all, new HashSet<>());
         Report report = Conformance.of(site).run();
         assertThat(report.failed()).as("%s", report).isEmpty();
-        assertThat(Table.cases()).hasSize(report.passed()).extracting(Case::name).doesNotHaveDuplicates();
+        assertThat(Table.cases())
+                .hasSize(report.passed())
+                .extracting(Case::name)
+                .doesNotHaveDuplicates();
         assertThat(site.seen()).containsExactlyInAnyOrderElementsOf(all);
     }
 
@@ -107,7 +112,8 @@ class ConformanceTest {
 
     @Test
     void catchesIndicesThatAreCutToThirtyTwoBits() {
-        TensorExecutor site = FaultySite.onInputs(indices -> indices.cast(ElementType.INT32).cast(ElementType.INT64));
+        TensorExecutor site =
+                FaultySite.onInputs(indices -> indices.cast(ElementType.INT32).cast(ElementType.INT64));
         assertFails(site, "gather/out of range 4294967296", "should be a bad request");
     }
 

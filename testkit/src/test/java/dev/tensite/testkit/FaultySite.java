@@ -17,11 +17,13 @@ record FaultySite(Function<Executable, Executable> fault) implements TensorExecu
     private static final TensorExecutor SOUND = new ReferenceSite();
 
     static FaultySite onOutputs(UnaryOperator<Tensor> change) {
-        return new FaultySite(sound -> (inputs, context) -> sound.run(inputs, context).stream().map(change).toList());
+        return new FaultySite(sound -> (inputs, context) ->
+                sound.run(inputs, context).stream().map(change).toList());
     }
 
     static FaultySite onInputs(UnaryOperator<Tensor> change) {
-        return new FaultySite(sound -> (inputs, context) -> sound.run(inputs.stream().map(change).toList(), context));
+        return new FaultySite(sound ->
+                (inputs, context) -> sound.run(inputs.stream().map(change).toList(), context));
     }
 
     /** Changes the elements of float32 tensors. */

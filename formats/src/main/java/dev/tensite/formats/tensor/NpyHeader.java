@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 
 /** The Python dictionary at the start of a .npy file, such as {@code {'descr': '<f4', 'shape': (2, 3), ...}}. */
 record NpyHeader(TensorType type, ByteOrder order, boolean fortranOrder) {
-    private static final Pattern ENTRY =
-            Pattern.compile("\\G\\s*+['\"](\\w++)['\"]\\s*+:\\s*+('[^']*+'|\"[^\"]*+\"|\\([^()]*+\\)|\\w++|\\[)\\s*+,?");
+    private static final Pattern ENTRY = Pattern.compile(
+            "\\G\\s*+['\"](\\w++)['\"]\\s*+:\\s*+('[^']*+'|\"[^\"]*+\"|\\([^()]*+\\)|\\w++|\\[)\\s*+,?");
     private static final Pattern DESCRIPTION = Pattern.compile("['\"]([<>|=]?)(.*)['\"]");
 
     /** Python 2 marked long integers with an L. */

@@ -81,7 +81,8 @@ final class Npz {
         try (CheckedInputStream in = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
             Tensor tensor = Npy.read(in, entry.getSize(), budget);
             if (in.read() >= 0 || in.getChecksum().getValue() != entry.getCrc()) {
-                throw new BadRequestException("its checksum is wrong, so the file is damaged; save or download it again");
+                throw new BadRequestException(
+                        "its checksum is wrong, so the file is damaged; save or download it again");
             }
             return tensor;
         } catch (TensiteException e) {

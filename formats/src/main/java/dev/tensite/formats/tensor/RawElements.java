@@ -32,7 +32,8 @@ final class RawElements {
                 throw new LimitExceededException("the shape has an extent above the limit of " + Integer.MAX_VALUE);
             }
         }
-        return TensorType.of(elementType, extents.stream().mapToInt(Long::intValue).toArray());
+        return TensorType.of(
+                elementType, extents.stream().mapToInt(Long::intValue).toArray());
     }
 
     /** The caller has checked that the stream holds as many bytes as the type needs. */

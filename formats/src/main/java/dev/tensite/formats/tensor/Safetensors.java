@@ -57,7 +57,8 @@ final class Safetensors {
     /** The header keeps the given order. Wider elements are stored first, which aligns every tensor for mapping. */
     static void write(SequencedMap<String, Tensor> tensors, OutputStream out) throws IOException {
         List<Map.Entry<String, Tensor>> stored = new ArrayList<>(tensors.entrySet());
-        stored.sort(Comparator.comparingInt(named -> -named.getValue().elementType().byteSize()));
+        stored.sort(
+                Comparator.comparingInt(named -> -named.getValue().elementType().byteSize()));
         Map<String, Slot> slots = new HashMap<>();
         long end = 0;
         for (Map.Entry<String, Tensor> named : stored) {
@@ -65,7 +66,9 @@ final class Safetensors {
             slots.put(slot.name(), slot);
             end = slot.end();
         }
-        List<Slot> listed = tensors.keySet().stream().map(name -> Objects.requireNonNull(slots.get(name))).toList();
+        List<Slot> listed = tensors.keySet().stream()
+                .map(name -> Objects.requireNonNull(slots.get(name)))
+                .toList();
         byte[] header = SafetensorsHeader.format(listed).getBytes(StandardCharsets.UTF_8);
         int padding = Math.floorMod(-header.length, Long.BYTES);
         RawElements.writeLength((long) header.length + padding, Long.BYTES, out);

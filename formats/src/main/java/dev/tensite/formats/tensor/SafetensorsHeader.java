@@ -73,7 +73,11 @@ final class SafetensorsHeader {
                     writer.value(extent);
                 }
                 writer.endArray();
-                writer.name("data_offsets").beginArray().value(slot.start()).value(slot.end()).endArray();
+                writer.name("data_offsets")
+                        .beginArray()
+                        .value(slot.start())
+                        .value(slot.end())
+                        .endArray();
                 writer.endObject();
             }
             writer.endObject();

@@ -127,7 +127,8 @@ public final class TensorFiles {
         try (FileChannel channel = FileChannel.open(file);
                 Arena arena = Arena.ofConfined()) {
             budget.reserve(channel.size());
-            TensorFile decoded = TensorFile.decode(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
+            TensorFile decoded =
+                    TensorFile.decode(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
             return single(decoded.name(), decoded.tensor());
         }
     }

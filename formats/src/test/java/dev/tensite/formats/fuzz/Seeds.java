@@ -87,18 +87,25 @@ public final class Seeds {
         switch (format) {
             case "onnx" -> {
                 String product = "node { op_type: 'MatMul' input: ['x', 'w'] output: 'y' } initializer { %s }";
-                for (String graph : Stream.concat(GRAPHS.stream(), TENSORS.stream().map(product::formatted)).toList()) {
+                for (String graph : Stream.concat(
+                                GRAPHS.stream(), TENSORS.stream().map(product::formatted))
+                        .toList()) {
                     String model = HEADER + "graph { " + SIGNATURE + graph + " }";
-                    Files.write(next.get(), TextFormat.parse(model, ModelProto.class).toByteArray());
+                    Files.write(
+                            next.get(),
+                            TextFormat.parse(model, ModelProto.class).toByteArray());
                 }
             }
             case "pb" -> {
                 for (String tensor : TENSORS) {
-                    Files.write(next.get(), TextFormat.parse(tensor, TensorProto.class).toByteArray());
+                    Files.write(
+                            next.get(),
+                            TextFormat.parse(tensor, TensorProto.class).toByteArray());
                 }
             }
             default -> {
-                for (ElementType type : List.of(ElementType.FLOAT32, ElementType.INT64, ElementType.UINT8, ElementType.BOOL)) {
+                for (ElementType type :
+                        List.of(ElementType.FLOAT32, ElementType.INT64, ElementType.UINT8, ElementType.BOOL)) {
                     writeTensors(format, type, next);
                 }
             }

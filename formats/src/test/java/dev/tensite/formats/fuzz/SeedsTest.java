@@ -21,7 +21,9 @@ class SeedsTest {
         for (Path seed : seeds) {
             byte[] bytes = Files.readAllBytes(seed);
             assertThat(FuzzTarget.failures(seed, bytes)).as("%s", seed).isEmpty();
-            assertThat(FuzzTarget.failures(seed, Arrays.copyOf(bytes, bytes.length / 2))).as("%s", seed).isNotEmpty();
+            assertThat(FuzzTarget.failures(seed, Arrays.copyOf(bytes, bytes.length / 2)))
+                    .as("%s", seed)
+                    .isNotEmpty();
         }
     }
 }

@@ -64,12 +64,17 @@ class ReadingTest {
     void readsSafetensorsInTheOrderOfTheHeader() throws IOException {
         String header = "{'b':" + slot("[2]", 1, 3) + ",'__metadata__':{'k':'v'},'a':" + slot("[]", 0, 1) + "} ";
         assertThat(read("a.safetensors", safetensors(header, new byte[] {9, 1, 2})))
-                .containsExactly(entry("b", PAIR), entry("a", Tensor.of(new byte[] {9}).reshape()));
+                .containsExactly(
+                        entry("b", PAIR), entry("a", Tensor.of(new byte[] {9}).reshape()));
     }
 
     @Test
     void readsAnOnnxTensor() throws IOException {
-        TensorProto proto = TensorProto.newBuilder().setName("x").setDataType(1).addFloatData(2).build();
+        TensorProto proto = TensorProto.newBuilder()
+                .setName("x")
+                .setDataType(1)
+                .addFloatData(2)
+                .build();
         assertThat(read("input_0.pb", proto.toByteArray())).containsExactly(entry("x", Tensor.scalar(2f)));
     }
 
@@ -81,7 +86,8 @@ class ReadingTest {
         assertUnsupported("a.npy", npy("[('x', '<f4')]", "(0,)"), "structured");
         assertUnsupported("a.npy", npy("'<U3'", "(0,)"), "strings");
         assertUnsupported("a.npy", npy(4, "", new byte[0]), "version 4.0");
-        assertUnsupported("a.safetensors", safetensors("{'a':" + slot("[]", 0, 1).replace("I8", "F8_E5M2") + "}"), "F8");
+        assertUnsupported(
+                "a.safetensors", safetensors("{'a':" + slot("[]", 0, 1).replace("I8", "F8_E5M2") + "}"), "F8");
     }
 
     @Test
@@ -164,6 +170,8 @@ class ReadingTest {
     }
 
     private void assertUnsupported(String name, byte[] content, String cause) {
-        assertThatThrownBy(() -> read(name, content)).isInstanceOf(UnsupportedException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> read(name, content))
+                .isInstanceOf(UnsupportedException.class)
+                .hasMessageContaining(cause);
     }
 }

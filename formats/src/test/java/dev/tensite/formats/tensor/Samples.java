@@ -10,7 +10,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
 import java.util.zip.CRC32;
@@ -29,7 +28,7 @@ final class Samples {
         } else {
             file.putInt(header.length());
         }
-        return file.put(header.getBytes(ISO_8859_1)).put(data).array();
+        return written(file.put(header.getBytes(ISO_8859_1)).put(data));
     }
 
     static byte[] npy(String description, String shape, byte... data) {
@@ -38,7 +37,10 @@ final class Samples {
 
     static byte[] safetensors(String header, byte... data) {
         byte[] json = header.replace('\'', '"').getBytes(UTF_8);
-        return little(8 + json.length + data.length).putLong(json.length).put(json).put(data).array();
+        return written(little(8 + json.length + data.length)
+                .putLong(json.length)
+                .put(json)
+                .put(data));
     }
 
     static byte[] zip(int method, String name, byte[] content) throws IOException {
@@ -62,23 +64,33 @@ final class Samples {
         ByteBuffer sizes = little(20).putShort((short) 1).putShort((short) 16);
         sizes.putLong(claimedSize).putLong(claimedSize);
         ByteBuffer file = little(256 + content.length);
-        file.putInt(0x04034B50).put(shared.array()).put(name).put(sizes.array()).put(content);
+        file.putInt(0x04034B50)
+                .put(written(shared))
+                .put(name)
+                .put(written(sizes))
+                .put(content);
         int directory = file.position();
-        file.putInt(0x02014B50).putShort((short) 45).put(shared.array()).put(new byte[14]);
-        file.put(name).put(sizes.array());
+        file.putInt(0x02014B50).putShort((short) 45).put(written(shared)).put(new byte[14]);
+        file.put(name).put(written(sizes));
         int end = file.position();
-        file.putInt(0x06064B50).putLong(44).putShort((short) 45).putShort((short) 45).putLong(0);
+        file.putInt(0x06064B50)
+                .putLong(44)
+                .putShort((short) 45)
+                .putShort((short) 45)
+                .putLong(0);
         file.putLong(1).putLong(1).putLong(end - directory).putLong(directory);
         file.putInt(0x07064B50).putInt(0).putLong(end).putInt(1);
         file.putInt(0x06054B50).putInt(0).putInt(-1).putInt(-1).putInt(-1).putShort((short) 0);
-        return Arrays.copyOf(file.array(), file.position());
+        return written(file);
     }
 
     /** One tensor of each element type, and the odd shapes. */
     static SequencedMap<String, Tensor> everyType() {
         SequencedMap<String, Tensor> tensors = new LinkedHashMap<>();
         for (ElementType type : ElementType.values().reversed()) {
-            tensors.put(type.name(), Tensor.of(new double[] {0, 1, -2.5, 100, 7, 0.125}, 2, 3).cast(type));
+            tensors.put(
+                    type.name(),
+                    Tensor.of(new double[] {0, 1, -2.5, 100, 7, 0.125}, 2, 3).cast(type));
         }
         tensors.put("/scalar \u00e9\"", Tensor.scalar(3L));
         tensors.put("empty", Tensor.zeros(TensorType.of(ElementType.FLOAT32, 0, 4)));
@@ -87,6 +99,12 @@ final class Samples {
 
     private static ByteBuffer little(int size) {
         return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private static byte[] written(ByteBuffer buffer) {
+        byte[] bytes = new byte[buffer.position()];
+        buffer.get(0, bytes);
+        return bytes;
     }
 
     private static long checksum(byte[] content) {

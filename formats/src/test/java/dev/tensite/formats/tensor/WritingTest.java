@@ -60,7 +60,8 @@ class WritingTest {
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r-----"));
         TensorFiles.write(Files.createSymbolicLink(folder.resolve("link.npy"), file), only(Tensor.scalar(2)));
         assertThat(TensorFiles.read(file)).containsValue(Tensor.scalar(2));
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-r-----");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-r-----");
     }
 
     @Test

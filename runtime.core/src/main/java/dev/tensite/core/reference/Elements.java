@@ -22,6 +22,11 @@ final class Elements {
     private final ElementType type;
     private final MemorySegment memory;
 
+    // Access to a segment is slow at a place that meets many kinds, so blocks are copied in bulk through these.
+    private byte[] bytes = {};
+    private short[] shorts = {};
+    private int[] ints = {};
+
     private Elements(ElementType type, MemorySegment memory) {
         this.type = type;
         this.memory = memory;
@@ -56,24 +61,25 @@ final class Elements {
         MemorySegment.copy(memory, from * width, target.memory, to * width, count * width);
     }
 
-    /** Reads consecutive elements. Access to a segment is slow where it meets many kinds, so this copies in bulk. */
+    /** Reads consecutive elements. */
     void load(long start, long[] words, int count) {
         long offset = start * type.byteSize();
+        makeRoom(count);
         switch (type.byteSize()) {
             case 1 -> {
-                byte[] bytes = memory.asSlice(offset, count).toArray(JAVA_BYTE);
+                MemorySegment.copy(memory, JAVA_BYTE, offset, bytes, 0, count);
                 for (int i = 0; i < count; i++) {
                     words[i] = bytes[i];
                 }
             }
             case 2 -> {
-                short[] shorts = memory.asSlice(offset, 2L * count).toArray(JAVA_SHORT_UNALIGNED);
+                MemorySegment.copy(memory, JAVA_SHORT_UNALIGNED, offset, shorts, 0, count);
                 for (int i = 0; i < count; i++) {
                     words[i] = shorts[i];
                 }
             }
             case 4 -> {
-                int[] ints = memory.asSlice(offset, 4L * count).toArray(JAVA_INT_UNALIGNED);
+                MemorySegment.copy(memory, JAVA_INT_UNALIGNED, offset, ints, 0, count);
                 for (int i = 0; i < count; i++) {
                     words[i] = ints[i];
                 }
@@ -116,24 +122,56 @@ final class Elements {
         }
     }
 
-    /** Writes consecutive elements. */
+    /** Writes consecutive elements, and may spoil the words. */
     void store(long start, long[] words, int count) {
-        MemorySegment.copy(encode(words, count), 0, memory, start * type.byteSize(), (long) count * type.byteSize());
-    }
-
-    private MemorySegment encode(long[] words, int count) {
-        MemorySegment wide = MemorySegment.ofArray(words).asSlice(0, 8L * count);
-        if (type.byteSize() == 8) {
-            return wide;
+        long offset = start * type.byteSize();
+        if (type.isFloat() && type.byteSize() == 2) {
+            MemorySegment doubles = MemorySegment.ofArray(words).asSlice(0, 8L * count);
+            Tensor rounded = TensorMemory.adopt(TensorType.of(ElementType.FLOAT64, count), doubles)
+                    .cast(type);
+            rounded.copyTo(memory.asSlice(offset));
+            return;
         }
         if (type == ElementType.FLOAT32) {
-            float[] singles = new float[count];
             for (int i = 0; i < count; i++) {
-                singles[i] = (float) Double.longBitsToDouble(words[i]);
+                words[i] = Float.floatToRawIntBits((float) Double.longBitsToDouble(words[i]));
             }
-            return MemorySegment.ofArray(singles);
         }
-        TensorType wideType = TensorType.of(type.isFloat() ? ElementType.FLOAT64 : ElementType.INT64, count);
-        return TensorMemory.view(TensorMemory.adopt(wideType, wide).cast(type));
+        storeLowBits(offset, words, count);
+    }
+
+    private void storeLowBits(long offset, long[] words, int count) {
+        makeRoom(count);
+        switch (type.byteSize()) {
+            case 1 -> {
+                for (int i = 0; i < count; i++) {
+                    bytes[i] = (byte) words[i];
+                }
+                MemorySegment.copy(bytes, 0, memory, JAVA_BYTE, offset, count);
+            }
+            case 2 -> {
+                for (int i = 0; i < count; i++) {
+                    shorts[i] = (short) words[i];
+                }
+                MemorySegment.copy(shorts, 0, memory, JAVA_SHORT_UNALIGNED, offset, count);
+            }
+            case 4 -> {
+                for (int i = 0; i < count; i++) {
+                    ints[i] = (int) words[i];
+                }
+                MemorySegment.copy(ints, 0, memory, JAVA_INT_UNALIGNED, offset, count);
+            }
+            default -> MemorySegment.copy(words, 0, memory, JAVA_LONG_UNALIGNED, offset, count);
+        }
+    }
+
+    private void makeRoom(int count) {
+        if (type.byteSize() == 1 && bytes.length < count) {
+            bytes = new byte[count];
+        } else if (type.byteSize() == 2 && shorts.length < count) {
+            shorts = new short[count];
+        } else if (type.byteSize() == 4 && ints.length < count) {
+            ints = new int[count];
+        }
     }
 }

@@ -12,7 +12,7 @@ import dev.tensite.site.CallContext;
 /** The primitives that make or follow indices. */
 record Indexing(TensorType result, String label, CallContext context) {
     Tensor iota() {
-        Sink sink = Sink.of(result, context);
+        Sink sink = new Sink(result, context);
         for (long index = 0; index < result.size(); index++) {
             sink.put(index);
         }
@@ -20,7 +20,7 @@ record Indexing(TensorType result, String label, CallContext context) {
     }
 
     Tensor wrapIndex(WrapIndex wrap, Tensor indices) {
-        Sink sink = Sink.of(result, context);
+        Sink sink = new Sink(result, context);
         for (int index : wrapped(indices, wrap.extent())) {
             sink.put(index);
         }

@@ -13,7 +13,7 @@ record Lines(Tensor operand, TensorType result, CallContext context) {
     Tensor reduce(Reduce reduce) {
         Arithmetic arithmetic = Arithmetic.of(operand.elementType());
         Source source = Source.lines(operand, reduce.axes().toArray(), context);
-        Sink sink = Sink.of(result, context);
+        Sink sink = new Sink(result, context);
         long length = operand.size() / result.size();
         for (long line = 0; line < result.size(); line++) {
             long folded = arithmetic.identity(reduce.fold());
@@ -28,7 +28,7 @@ record Lines(Tensor operand, TensorType result, CallContext context) {
     Tensor scan(Scan scan) {
         Arithmetic arithmetic = Arithmetic.of(operand.elementType());
         Source source = Source.lines(operand, new int[] {scan.axis()}, context);
-        Sink sink = Sink.of(result, context);
+        Sink sink = new Sink(result, context);
         int length = result.extent(scan.axis());
         for (long done = 0; done < result.size(); done += length) {
             long folded = arithmetic.identity(scan.fold());
@@ -43,7 +43,7 @@ record Lines(Tensor operand, TensorType result, CallContext context) {
     Tensor sort(Sort sort) {
         Arithmetic arithmetic = Arithmetic.of(operand.elementType());
         Source source = Source.lines(operand, new int[] {sort.axis()}, context);
-        Sink sink = Sink.of(result, context);
+        Sink sink = new Sink(result, context);
         long[] keys = new long[operand.type().extent(sort.axis())];
         for (long done = 0; done < result.size(); done += sort.count()) {
             for (int i = 0; i < keys.length; i++) {

@@ -7,10 +7,17 @@ import dev.tensite.program.Concat;
 import dev.tensite.program.Pad;
 import dev.tensite.program.View;
 import dev.tensite.site.CallContext;
+import java.util.Arrays;
 import java.util.List;
 
 /** The primitives that put elements in other places and keep their bits. */
 final class Movement {
+    /** The side of the tiles in which a matrix is transposed. */
+    private static final int TILE = 128;
+
+    /** A matrix with a shorter side does not repay bulk copies. */
+    private static final int MIN_SIDE = 32;
+
     private Movement() {}
 
     /** The same bytes in new memory, as a type of the same size. */
@@ -19,18 +26,61 @@ final class Movement {
     }
 
     static Tensor view(View view, Tensor source, TensorType result, CallContext context) {
-        Walk walk = new Walk(view.shape().toArray(), view.offset(), view.strides().toArray());
+        int rank = result.rank();
+        if (rank >= 2
+                && view.strides().get(rank - 2) == 1
+                && Math.min(result.extent(-2), result.extent(-1)) >= MIN_SIDE) {
+            return transposed(view, source, result, context);
+        }
+        Walk walk =
+                new Walk(view.shape().toArray(), view.offset(), view.strides().toArray());
         return rearrange(source, walk, result, context);
+    }
+
+    /** Copies matrices whose columns are dense in the source. Walking their rows would miss the cache at each step. */
+    private static Tensor transposed(View view, Tensor operand, TensorType result, CallContext context) {
+        int batchAxes = result.rank() - 2;
+        int rows = result.extent(-2);
+        int columns = result.extent(-1);
+        long step = view.strides().get(batchAxes + 1);
+        Walk matrices = new Walk(
+                Arrays.copyOf(result.shape(), batchAxes),
+                view.offset(),
+                view.strides().toArray());
+        Elements source = Elements.of(operand).asBits();
+        Elements target = Elements.allocate(result).asBits();
+        long[][] tile = new long[Math.min(TILE, columns)][Math.min(TILE, rows)];
+        for (long done = 0; done < result.size(); done += (long) rows * columns) {
+            long start = matrices.next();
+            for (long row = 0; row < rows; row += TILE) {
+                int height = (int) Math.min(TILE, rows - row);
+                for (long column = 0; column < columns; column += TILE) {
+                    context.checkpoint();
+                    int width = (int) Math.min(TILE, columns - column);
+                    for (int i = 0; i < width; i++) {
+                        source.load(start + (column + i) * step + row, tile[i], height);
+                    }
+                    storeTurned(tile, height, width, target, done + row * columns + column, columns);
+                }
+            }
+        }
+        return target.toTensor(result);
+    }
+
+    private static void storeTurned(long[][] tile, int height, int width, Elements target, long start, long rowLength) {
+        long[] words = new long[width];
+        for (int row = 0; row < height; row++) {
+            for (int i = 0; i < width; i++) {
+                words[i] = tile[i][row];
+            }
+            target.store(start + row * rowLength, words, width);
+        }
     }
 
     /** The elements at the positions of a walk. */
     static Tensor rearrange(Tensor source, Walk walk, TensorType result, CallContext context) {
         Source elements = new Source(Elements.of(source).asBits(), walk, result.size(), context);
-        Sink sink = Sink.ofBits(result, context);
-        for (long left = result.size(); left > 0; left--) {
-            sink.put(elements.next());
-        }
-        return sink.finish();
+        return Blocks.map(List.of(elements), Elements.allocate(result).asBits(), result, (_, _) -> {});
     }
 
     static Tensor concat(Concat concat, List<Tensor> parts, TensorType result, CallContext context) {

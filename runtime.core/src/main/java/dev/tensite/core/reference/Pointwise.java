@@ -29,47 +29,40 @@ record Pointwise(List<Tensor> operands, TensorType result, CallContext context) 
 
     private Tensor unary(Unary function) {
         Arithmetic arithmetic = arithmetic();
-        Source operand = values(0);
-        Sink sink = Sink.of(result, context);
-        for (long left = result.size(); left > 0; left--) {
-            sink.put(arithmetic.unary(function, operand.next()));
-        }
-        return sink.finish();
+        return Blocks.map(List.of(values(0)), Elements.allocate(result), result, (words, count) -> {
+            for (int i = 0; i < count; i++) {
+                words[0][i] = arithmetic.unary(function, words[0][i]);
+            }
+        });
     }
 
     private Tensor binary(Binary function) {
         Arithmetic arithmetic = arithmetic();
-        Source first = values(0);
-        Source second = values(1);
-        Sink sink = Sink.of(result, context);
-        for (long left = result.size(); left > 0; left--) {
-            sink.put(arithmetic.binary(function, first.next(), second.next()));
-        }
-        return sink.finish();
+        return Blocks.map(List.of(values(0), values(1)), Elements.allocate(result), result, (words, count) -> {
+            long[] left = words[0];
+            long[] right = words[1];
+            for (int i = 0; i < count; i++) {
+                left[i] = arithmetic.binary(function, left[i], right[i]);
+            }
+        });
     }
 
     private Tensor compare(Compare relation) {
         Arithmetic arithmetic = arithmetic();
-        Source first = values(0);
-        Source second = values(1);
-        Sink sink = Sink.of(result, context);
-        for (long left = result.size(); left > 0; left--) {
-            sink.put(arithmetic.compare(relation, first.next(), second.next()) ? 1 : 0);
-        }
-        return sink.finish();
+        return Blocks.map(List.of(values(0), values(1)), Elements.allocate(result), result, (words, count) -> {
+            for (int i = 0; i < count; i++) {
+                words[0][i] = arithmetic.compare(relation, words[0][i], words[1][i]) ? 1 : 0;
+            }
+        });
     }
 
     private Tensor select() {
-        Source condition = values(0);
-        Source whenTrue = bits(1);
-        Source whenFalse = bits(2);
-        Sink sink = Sink.ofBits(result, context);
-        for (long left = result.size(); left > 0; left--) {
-            long yes = whenTrue.next();
-            long no = whenFalse.next();
-            sink.put(condition.next() != 0 ? yes : no);
-        }
-        return sink.finish();
+        Elements target = Elements.allocate(result).asBits();
+        return Blocks.map(List.of(values(0), bits(1), bits(2)), target, result, (words, count) -> {
+            for (int i = 0; i < count; i++) {
+                words[0][i] = words[0][i] != 0 ? words[1][i] : words[2][i];
+            }
+        });
     }
 
     private Arithmetic arithmetic() {

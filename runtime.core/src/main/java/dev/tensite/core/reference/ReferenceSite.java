@@ -14,9 +14,8 @@ import dev.tensite.site.TensorExecutor;
 public final class ReferenceSite implements TensorExecutor {
     private static final DeviceIdentity DEVICE =
             DeviceIdentity.of("scalar loops", Runtime.version().toString(), "java");
-    private static final SiteCard CARD = SiteCard.builder("reference", "1", DEVICE)
-            .onHost()
-            .build();
+    private static final SiteCard CARD =
+            SiteCard.builder("reference", "1", DEVICE).onHost().build();
 
     @Override
     public SiteCard card() {

@@ -82,7 +82,8 @@ final class Schedule {
             for (Value output : node.outputs()) {
                 live += output.type().byteSize();
             }
-            long inBody = node.operation() instanceof Loop loop ? once(loop.body()).peakBytes() : 0;
+            long inBody =
+                    node.operation() instanceof Loop loop ? once(loop.body()).peakBytes() : 0;
             peak = Math.max(peak, live + inBody);
             for (Value value : Set.copyOf(touchedBy(node))) {
                 if (dropAfter[value.id()] == step && value.producer().isPresent()) {

@@ -13,20 +13,11 @@ final class Sink {
     private long stored;
     private int held;
 
-    private Sink(TensorType type, Elements elements, CallContext context) {
+    Sink(TensorType type, CallContext context) {
         this.type = type;
-        this.elements = elements;
         this.context = context;
+        elements = Elements.allocate(type);
         words = new long[Math.clamp(type.size(), 1, Elements.BLOCK)];
-    }
-
-    static Sink of(TensorType type, CallContext context) {
-        return new Sink(type, Elements.allocate(type), context);
-    }
-
-    /** Takes words that were read {@linkplain Elements#asBits() as bits}. */
-    static Sink ofBits(TensorType type, CallContext context) {
-        return new Sink(type, Elements.allocate(type).asBits(), context);
     }
 
     void put(long word) {

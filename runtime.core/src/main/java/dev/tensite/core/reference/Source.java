@@ -42,6 +42,19 @@ final class Source {
         return words[next++];
     }
 
+    /** Reads the next so many words. */
+    void read(long[] into, int count) {
+        for (int done = 0; done < count; ) {
+            if (next == end) {
+                refill();
+            }
+            int piece = Math.min(count - done, end - next);
+            System.arraycopy(words, next, into, done, piece);
+            next += piece;
+            done += piece;
+        }
+    }
+
     private void refill() {
         context.checkpoint();
         next = 0;

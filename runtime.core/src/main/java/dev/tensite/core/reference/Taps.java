@@ -41,7 +41,8 @@ final class Taps {
             int rest = first + i;
             for (int axis = stops.length - 1; axis >= 0; axis--) {
                 long stop = rest % stops[axis];
-                corners[axis][i] = stop * window.strides().get(axis) - window.padBefore().get(axis);
+                corners[axis][i] =
+                        stop * window.strides().get(axis) - window.padBefore().get(axis);
                 rest /= stops[axis];
             }
         }

@@ -82,7 +82,11 @@ class PointwiseTest {
         assertGives(integers(UINT8, 44), Binary.ADD, integers(UINT8, 200), integers(UINT8, 100));
         assertGives(integers(INT8, -2, 0, -128), Binary.DIV, integers(INT8, -7, 7, -128), integers(INT8, 3, 0, -1));
         assertGives(longs(-1, 0, 0), Binary.REM, longs(-7, 7, Long.MIN_VALUE), longs(3, 0, -1));
-        assertGives(longs(81, 0, 0, 1, -1, 1, 1), Binary.POW, longs(3, 2, 0, 1, -1, -1, 0), longs(4, -1, -1, -5, -3, -2, 0));
+        assertGives(
+                longs(81, 0, 0, 1, -1, 1, 1),
+                Binary.POW,
+                longs(3, 2, 0, 1, -1, -1, 0),
+                longs(4, -1, -1, -5, -3, -2, 0));
     }
 
     @Test
@@ -113,7 +117,8 @@ class PointwiseTest {
     void selectBroadcastsAndKeepsBits() {
         Tensor payload = evaluate(new Elementwise.Bitcast(FLOAT32), TensorType.of(FLOAT32), Tensor.scalar(0x7F800001));
         Tensor condition = integers(BOOL, 1, 0).reshape(2, 1);
-        Tensor chosen = evaluate(new Elementwise.Select(), TensorType.of(FLOAT32, 2, 2), condition, payload, floats(0, 1));
+        Tensor chosen =
+                evaluate(new Elementwise.Select(), TensorType.of(FLOAT32, 2, 2), condition, payload, floats(0, 1));
         Tensor bits = integers(INT32, 0x7F800001, 0x7F800001, 0, 0x3F800000).reshape(2, 2);
         assertGives(bits, new Elementwise.Bitcast(INT32), chosen);
     }
@@ -122,7 +127,7 @@ class PointwiseTest {
     void broadcastsAcrossBlockEdges() {
         for (int columns : new int[] {1, 3, 17, 1023, 1025}) {
             long[] expected = new long[2 * 5 * columns];
-            Arrays.setAll(expected, i -> (long) i / (5 * columns) * columns + i % columns + i / columns % 5);
+            Arrays.setAll(expected, i -> i / (5L * columns) * columns + i % columns + i / columns % 5);
             Tensor sums = Tensor.of(expected, 2, 5, columns).cast(FLOAT32);
             assertGives(sums, Binary.ADD, counting(FLOAT32, 2, 1, columns), counting(FLOAT32, 5, 1));
         }

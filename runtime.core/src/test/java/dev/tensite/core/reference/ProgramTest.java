@@ -26,9 +26,11 @@ class ProgramTest {
     @Test
     void aReverseLoopReadsAndStacksFromTheEnd() {
         LoopBody body = (sum, slice) -> List.of(sum.getFirst().add(slice.getFirst()), sum.getFirst());
-        Program program = Trace.program(scope, List.of(TensorType.of(FLOAT32, 3)), (trace, inputs) -> trace.loop(
-                        3, List.of(trace.scalar(FLOAT32, 100)), inputs, true, body)
-                .orElseThrow());
+        Program program = Trace.program(
+                scope,
+                List.of(TensorType.of(FLOAT32, 3)),
+                (trace, inputs) -> trace.loop(3, List.of(trace.scalar(FLOAT32, 100)), inputs, true, body)
+                        .orElseThrow());
         assertThat(Interpreter.run(program, List.of(floats(1, 2, 4)), CallContext.unobserved()))
                 .containsExactly(Tensor.scalar(107f), floats(106, 104, 100));
     }
@@ -37,9 +39,11 @@ class ProgramTest {
     void aConstantOutputIsACopy() {
         Tensor weight = floats(1, 2);
         Program program = Trace.program(scope, List.of(), (trace, _) -> List.of(trace.constant(scope.weight(weight))));
-        Tensor output = Interpreter.run(program, List.of(), CallContext.unobserved()).getFirst();
+        Tensor output =
+                Interpreter.run(program, List.of(), CallContext.unobserved()).getFirst();
         assertThat(output).isEqualTo(weight);
-        assertThat(TensorMemory.view(output).asOverlappingSlice(TensorMemory.view(weight))).isEmpty();
+        assertThat(TensorMemory.view(output).asOverlappingSlice(TensorMemory.view(weight)))
+                .isEmpty();
     }
 
     @Test
@@ -58,7 +62,8 @@ class ProgramTest {
         Program program = negations();
         Thread.currentThread().interrupt();
         try {
-            assertThatThrownBy(() -> Interpreter.run(program, List.of(floats(new double[100])), CallContext.unobserved()))
+            assertThatThrownBy(
+                            () -> Interpreter.run(program, List.of(floats(new double[100])), CallContext.unobserved()))
                     .isInstanceOf(CancelledException.class);
         } finally {
             assertThat(Thread.interrupted()).isTrue();
@@ -66,7 +71,9 @@ class ProgramTest {
     }
 
     private Program negations() {
-        return Trace.program(scope, List.of(TensorType.of(FLOAT32, 100)), (_, inputs) -> List.of(
-                inputs.getFirst().neg().neg().neg().neg()));
+        return Trace.program(
+                scope,
+                List.of(TensorType.of(FLOAT32, 100)),
+                (_, inputs) -> List.of(inputs.getFirst().neg().neg().neg().neg()));
     }
 }

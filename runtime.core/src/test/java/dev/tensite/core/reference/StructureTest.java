@@ -19,6 +19,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensite.BadRequestException;
+import dev.tensite.ElementType;
 import dev.tensite.Tensor;
 import dev.tensite.TensorMemory;
 import dev.tensite.TensorType;
@@ -41,6 +42,8 @@ import dev.tensite.program.Window;
 import dev.tensite.program.WindowReduce;
 import dev.tensite.program.WrapIndex;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -79,7 +82,10 @@ class StructureTest {
         assertGives(longs(1, 5, 4, 0, 3), new Sort(0, true, 5), line);
         assertGives(longs(1), new Sort(0, true, 1), line);
         assertGives(longs(0), new Sort(0, true, 1), integers(UINT64, -1, 3));
-        assertGives(longs(1, 0, 2, 2).reshape(2, 2), new Sort(0, false, 2), floats(9, 1, 2, 8, 3, 4).reshape(3, 2));
+        assertGives(
+                longs(1, 0, 2, 2).reshape(2, 2),
+                new Sort(0, false, 2),
+                floats(9, 1, 2, 8, 3, 4).reshape(3, 2));
     }
 
     @Test
@@ -130,9 +136,24 @@ class StructureTest {
     }
 
     @Test
+    void transposesAcrossTileEdges() {
+        long[] expected = new long[2 * 129 * 131];
+        Arrays.setAll(expected, i -> 17_000 + i / (129 * 131) * 20_000L + i / 131 % 129 - i % 131 * 130L);
+        View view = new View(Ints.of(2, 129, 131), 17_000, Ints.of(20_000, 1, -130));
+        for (ElementType type : List.of(INT8, FLOAT16, FLOAT32, INT64)) {
+            assertGives(Tensor.of(expected, 2, 129, 131).cast(type), view, counting(type, 40_000));
+        }
+    }
+
+    @Test
     void joinsAndPads() {
         Tensor joined = floats(0, 1, 2, 8, 3, 4, 5, 9).reshape(2, 4);
-        assertGives(joined, new Concat(1), TWO_BY_THREE, counting(FLOAT32, 2, 0), floats(8, 9).reshape(2, 1));
+        assertGives(
+                joined,
+                new Concat(1),
+                TWO_BY_THREE,
+                counting(FLOAT32, 2, 0),
+                floats(8, 9).reshape(2, 1));
         Tensor padded = floats(7, 7, 7, 0, 1, 7).reshape(2, 3);
         assertGives(padded, new Pad(Ints.of(1, 0), Ints.of(0, 1)), counting(FLOAT32, 1, 2), Tensor.scalar(7f));
     }
