@@ -1,8 +1,10 @@
 package dev.tensite.formats.onnx.operator;
 
+import dev.tensite.formats.onnx.algebra.AlgebraOperators;
 import dev.tensite.formats.onnx.control.ControlFlow;
 import dev.tensite.formats.onnx.control.Sequences;
 import dev.tensite.formats.onnx.graph.OperatorTable;
+import dev.tensite.formats.onnx.indexing.IndexingOperators;
 import dev.tensite.formats.onnx.layer.LayerOperators;
 import dev.tensite.formats.onnx.quantised.QuantisedOperators;
 import dev.tensite.formats.onnx.spatial.SpatialOperators;
@@ -14,10 +16,12 @@ public final class Operators {
     public static OperatorTable table() {
         OperatorTable table = new OperatorTable();
         Activations.addTo(table);
+        AlgebraOperators.addTo(table);
         Arithmetic.addTo(table);
         ControlFlow.addTo(table);
         Conversions.addTo(table);
         Generators.addTo(table);
+        IndexingOperators.addTo(table);
         LayerOperators.addTo(table);
         Logic.addTo(table);
         Padding.addTo(table);
