@@ -66,7 +66,7 @@
         <configuration>
           <argLine>${test.jvm.flags} -Xmx1g -XX:NativeMemoryTracking=summary</argLine>
           <systemPropertyVariables>
-            <tensite.checkout>${project.parent.basedir}</tensite.checkout>
+            <tensite.checkout>${project.basedir}/..</tensite.checkout>
             <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
             <pax.exam.logging>none</pax.exam.logging>
           </systemPropertyVariables>
