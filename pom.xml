@@ -21,6 +21,7 @@
     <module>runtime.core</module>
     <module>testkit</module>
     <module>provider.cpu</module>
+    <module>provider.modeled</module>
     <module>formats</module>
     <module>commands</module>
     <module>launcher</module>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>dev.tensite</groupId>
         <artifactId>provider.cpu</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>provider.modeled</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
