@@ -10,6 +10,7 @@ import dev.tensite.TensorType;
 import dev.tensite.UnsupportedException;
 import dev.tensite.core.reference.ReferenceSite;
 import dev.tensite.core.rewrite.Lowering;
+import dev.tensite.core.sites.SiteCheck;
 import dev.tensite.program.Operation;
 import dev.tensite.program.Program;
 import dev.tensite.site.Executable;
@@ -126,6 +127,17 @@ class ConformanceTest {
         Report report = Conformance.of(declining).only("chain/long"::equals).run();
         assertThat(report.declined()).containsExactly(new Report.Finding("chain/long", "not here"));
         assertThat(report.conforms()).isFalse();
+    }
+
+    @Test
+    void theServiceReportsWhatTheTableFinds() {
+        SiteCheck service = new ConformanceCheck();
+        assertThat(service.check(new ReferenceSite(), "chain/long"::equals))
+                .isEqualTo(new SiteCheck.Outcome(1, List.of(), List.of()));
+        TensorExecutor flattening = FaultySite.onOutputs(output -> output.reshape((int) output.size()));
+        SiteCheck.Outcome wrong = service.check(flattening, "chain/long"::equals);
+        assertThat(wrong.conforms()).isFalse();
+        assertThat(wrong.failed()).singleElement().asString().startsWith("chain/long: ");
     }
 
     private static void assertFails(TensorExecutor site, String name, String detail) {
