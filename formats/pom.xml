@@ -62,6 +62,32 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!-- The differential test in itest writes its models with the builders of these tests. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <archive combine.self="override"/>
+              <includes>
+                <include>dev/tensite/formats/onnx/testing/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Under the POSIX locale a JVM cannot name the non-ASCII files that some tests write. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 

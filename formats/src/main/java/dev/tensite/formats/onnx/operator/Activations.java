@@ -43,7 +43,7 @@ final class Activations {
         table.add("Softplus", 1, call -> softplus(call.input(0))).widened();
         table.add("Softsign", 1, Activations::softsign).widened();
         table.add("Swish", 24, Activations::swish).widened();
-        table.add("ThresholdedRelu", 10, Activations::thresholdedRelu).widened();
+        table.add("ThresholdedRelu", 1, Activations::thresholdedRelu).widened();
     }
 
     private static float alpha(Call call, float fallback) {
