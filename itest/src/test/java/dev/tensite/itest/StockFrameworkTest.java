@@ -54,6 +54,8 @@ public class StockFrameworkTest {
         return CoreOptions.options(
                 CoreOptions.composite(bundles),
                 CoreOptions.systemPackages("org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20"),
+                // Pax Exam's own bundles ask for SLF4J 1, and version 2 serves them as well.
+                CoreOptions.systemPackages("org.slf4j;version=1.7.36"),
                 CoreOptions.junitBundles(),
                 CoreOptions.frameworkProperty(MODEL).value(Base64.getEncoder().encodeToString(Models.add())));
     }

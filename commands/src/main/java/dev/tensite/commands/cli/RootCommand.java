@@ -25,8 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             InspectCommand.class,
             CheckCommand.class,
             BenchCommand.class,
-            SitesCommand.class,
-            CommandLine.HelpCommand.class
+            SitesCommand.class
         },
         exitCodeListHeading = "Exit status:%n",
         exitCodeList = {"0:Done.", "1:The work or a check failed.", "2:Bad usage or input."})
