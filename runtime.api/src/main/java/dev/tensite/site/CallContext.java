@@ -37,4 +37,10 @@ public interface CallContext {
 
     /** Reports that the host waited for a device. */
     void synchronised();
+
+    /**
+     * Reports time that a device which is {@linkplain DeviceIdentity#asNonPhysical not physical} would have taken. The
+     * sum of a run's reports counts in place of the time that passed. Reports of a physical device are ignored.
+     */
+    default void modeled(long nanos) {}
 }

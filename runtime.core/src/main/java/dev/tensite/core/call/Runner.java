@@ -3,6 +3,7 @@ package dev.tensite.core.call;
 import dev.tensite.Tensor;
 import dev.tensite.core.sites.Call;
 import dev.tensite.core.sites.Dispatcher;
+import dev.tensite.core.sites.Owner;
 import dev.tensite.core.trace.ModelFunction;
 import dev.tensite.core.trace.WeightScope;
 import dev.tensite.site.PrepareOptions;
@@ -13,14 +14,16 @@ public final class Runner {
     final WeightScope scope;
     final Dispatcher dispatcher;
     final PrepareOptions options;
+    final Owner owner;
     final StageCache stages;
 
-    public Runner(WeightScope scope, Dispatcher dispatcher, PrepareOptions options) {
-        this(scope, dispatcher, options, StageCache.MAX_NODES);
+    public Runner(WeightScope scope, Owner owner, Dispatcher dispatcher, PrepareOptions options) {
+        this(scope, owner, dispatcher, options, StageCache.MAX_NODES);
     }
 
-    Runner(WeightScope scope, Dispatcher dispatcher, PrepareOptions options, int maxNodes) {
+    Runner(WeightScope scope, Owner owner, Dispatcher dispatcher, PrepareOptions options, int maxNodes) {
         this.scope = scope;
+        this.owner = owner;
         this.dispatcher = dispatcher;
         this.options = options;
         this.stages = new StageCache(maxNodes);

@@ -111,7 +111,7 @@ final class Tracing implements Breaks {
 
     private Job job(Cut cut, List<Term> purpose) {
         Graph program = Graph.of(cut.frontier(), cut, Trace.fingerprint(purpose));
-        return new Job(program, runner.options, runner.dispatcher.registry());
+        return new Job(program, runner.options, runner.dispatcher.registry(), runner.owner);
     }
 
     private static Ints slotsOf(List<Symbol> symbols) {

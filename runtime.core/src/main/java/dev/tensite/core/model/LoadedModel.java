@@ -13,6 +13,7 @@ import dev.tensite.core.sites.Call;
 import dev.tensite.core.sites.Dispatcher;
 import dev.tensite.core.sites.Holds;
 import dev.tensite.core.sites.KernelObserver;
+import dev.tensite.core.sites.Owner;
 import dev.tensite.core.trace.Term;
 import dev.tensite.core.trace.Trace;
 import dev.tensite.core.trace.WeightScope;
@@ -47,13 +48,17 @@ final class LoadedModel implements ObservableModel {
         this.definition = definition;
         this.scope = scope;
         this.dispatcher = dispatcher;
-        this.runner = new Runner(scope, dispatcher, options);
+        // A trial run, or a device call that its caller gave up, may hold a job for longer than any call does.
+        Owner weights = new Owner(() -> {
+            dispatcher.registry().release(scope);
+            afterFreeing.accept(this);
+        });
+        this.runner = new Runner(scope, weights, dispatcher, options);
         this.signature = new Signature(definition.inputs(), definition.outputs());
         this.usual = new Entry(definition, signature, signature.requiredNames(), signature.outputNames());
         this.holds = new Holds(() -> {
             runner.clear();
-            dispatcher.registry().release(scope);
-            afterFreeing.accept(this);
+            weights.holds().release();
         });
     }
 

@@ -42,7 +42,7 @@ final class Rebuild {
     }
 
     /** Derived weights go to their operands' scope; this one serves only when those differ. */
-    private static WeightScope scopeOf(Program program) {
+    static WeightScope scopeOf(Program program) {
         for (Value value : program.values()) {
             if (value.constant().flatMap(Constant::scope).orElse(null) instanceof WeightScope scope) {
                 return scope;

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +29,35 @@ public final class Call implements CallContext {
     private final @Nullable Duration deadline;
     private final long endNanos;
     private final @Nullable KernelObserver observer;
+    private final @Nullable CallContext outer;
     private List<Route.Leg> legs = List.of();
 
     /** Starts a call on the current thread. */
     public Call(@Nullable Duration deadline, @Nullable KernelObserver observer) {
+        this(deadline, observer, null);
+    }
+
+    /** Starts a call on the current thread for someone who came through the site contract, and reports to them. */
+    public static Call within(CallContext outer) {
+        return new Call(outer.remaining().orElse(null), outer.isObserved() ? observerOf(outer) : null, outer);
+    }
+
+    private static KernelObserver observerOf(CallContext context) {
+        return new KernelObserver() {
+            @Override
+            public void kernel(Node node, String kernel, long nanos) {
+                context.kernel(node, kernel, nanos);
+            }
+
+            @Override
+            public void miss(Node node, String fallback) {
+                context.miss(node, fallback);
+            }
+        };
+    }
+
+    private Call(@Nullable Duration deadline, @Nullable KernelObserver observer, @Nullable CallContext outer) {
+        this.outer = outer;
         this.deadline = deadline;
         this.endNanos = deadline == null ? 0 : System.nanoTime() + nanosOf(deadline);
         this.observer = observer;
@@ -45,6 +71,9 @@ public final class Call implements CallContext {
 
     @Override
     public void checkpoint() {
+        if (outer != null) {
+            outer.checkpoint();
+        }
         if (caller.isInterrupted()) {
             throw new CancelledException("the call was interrupted");
         }
@@ -80,10 +109,22 @@ public final class Call implements CallContext {
     }
 
     @Override
-    public void moved(long uploaded, long downloaded) {}
+    public void moved(long uploaded, long downloaded) {
+        if (outer != null) {
+            outer.moved(uploaded, downloaded);
+        }
+    }
 
     @Override
-    public void synchronised() {}
+    public void synchronised() {
+        if (outer != null) {
+            outer.synchronised();
+        }
+    }
+
+    KernelObserver asObserver() {
+        return Objects.requireNonNull(observer);
+    }
 
     /** Notes who answered a program. Past the bound, the last leg is overwritten. */
     public void answered(Leg leg) {

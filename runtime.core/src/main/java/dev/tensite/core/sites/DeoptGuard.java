@@ -48,6 +48,11 @@ public final class DeoptGuard {
         }
     }
 
+    /** Lifts a bar, and returns whether there was one. */
+    public boolean clear(long fingerprint) {
+        return entries.remove(fingerprint) != null;
+    }
+
     /** Oldest first. */
     public List<Deopt> list() {
         return entries.values().stream()

@@ -12,7 +12,7 @@ import java.util.Optional;
 /** Sends a model's jobs to the site that it asked for. While no auto site is installed, {@code auto} means the CPU. */
 public final class Dispatcher {
     /** How often a job is run again because its generation vanished under it. */
-    private static final int MAX_RERUNS = 8;
+    public static final int MAX_RERUNS = 8;
 
     private final SiteRegistry registry;
     private final String site;
@@ -32,12 +32,8 @@ public final class Dispatcher {
             call.checkpoint();
             Generation generation = lease(call);
             try {
-                List<Tensor> outputs = generation.run(job, inputs, call);
-                call.answered(
-                        generation.name().equals(site)
-                                ? generation.requested()
-                                : generation.leg("ABSENT", "no auto site is installed, so the CPU answers"));
-                return outputs;
+                Router router = generation.router();
+                return router != null ? router.route(job, inputs, call) : runOn(generation, job, inputs, call);
             } catch (SiteException | SiteUnavailableException e) {
                 if (!generation.isRetired() || reruns == MAX_RERUNS) {
                     throw e;
@@ -48,9 +44,25 @@ public final class Dispatcher {
         }
     }
 
+    private List<Tensor> runOn(Generation generation, Job job, List<Tensor> inputs, Call call) {
+        Leg leg = generation.name().equals(site)
+                ? generation.requested()
+                : generation.leg("ABSENT", "no auto site is installed, so the CPU answers");
+        Dispatches dispatches = registry.dispatches();
+        boolean mayHang = !generation.card().isOnHost() && !generation.name().equals(SiteRegistry.CPU);
+        long deadline = mayHang ? dispatches.deviceDeadlineNanos() : 0;
+        if (deadline == 0 && !dispatches.isObserved()) {
+            List<Tensor> outputs = generation.run(job, inputs, call);
+            call.answered(leg);
+            return outputs;
+        }
+        Attempt attempt = dispatches.attempt(generation, job, call, System::nanoTime);
+        return dispatches.accept(attempt.runGuarded(inputs, deadline, Long.MAX_VALUE), call, leg);
+    }
+
     /** Throws {@link SiteUnavailableException}, with the cause, unless the site can serve. */
     public void requireReady() {
-        Generation generation = lease(CallContext.unobserved());
+        Generation generation = leaseWorker();
         try {
             generation.requireReady();
         } finally {
@@ -59,7 +71,7 @@ public final class Dispatcher {
     }
 
     public boolean awaitWarm(Duration timeout) throws InterruptedException {
-        Generation generation = lease(CallContext.unobserved());
+        Generation generation = leaseWorker();
         try {
             Optional<WarmUp> warmUp = generation.executor().capability(WarmUp.class);
             return warmUp.isEmpty() || warmUp.get().awaitWarm(timeout);
@@ -68,8 +80,21 @@ public final class Dispatcher {
         }
     }
 
+    /** The site itself or, behind a router, the one that answers until there is evidence for another. */
+    private Generation leaseWorker() {
+        Generation generation = lease(CallContext.unobserved());
+        if (generation.router() == null) {
+            return generation;
+        }
+        generation.release();
+        return registry.lease(SiteRegistry.CPU, CallContext.unobserved());
+    }
+
     private Generation lease(CallContext call) {
-        boolean cpuStandsIn = site.equals(SiteRegistry.AUTO) && !registry.isServing(site);
-        return registry.lease(cpuStandsIn ? SiteRegistry.CPU : site, call);
+        if (!site.equals(SiteRegistry.AUTO)) {
+            return registry.lease(site, call);
+        }
+        Generation auto = registry.tryLease(site);
+        return auto != null ? auto : registry.lease(SiteRegistry.CPU, call);
     }
 }

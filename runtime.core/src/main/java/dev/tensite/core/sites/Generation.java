@@ -6,6 +6,8 @@ import dev.tensite.SiteUnavailableException;
 import dev.tensite.TensiteException;
 import dev.tensite.Tensor;
 import dev.tensite.UnsupportedException;
+import dev.tensite.core.evidence.History;
+import dev.tensite.core.evidence.Marks;
 import dev.tensite.core.rewrite.Lowering;
 import dev.tensite.program.Program;
 import dev.tensite.program.Scope;
@@ -45,11 +47,15 @@ public final class Generation {
     private final SiteCard card;
     private final Events events;
     private final DeoptGuard deopts;
-    private final Map<Job, Executable> executables = new ConcurrentHashMap<>();
+    private final Map<Job, Prepared> executables = new ConcurrentHashMap<>();
     private final Holds leases = new Holds(this::cleanUp);
     private final CountDownLatch drained = new CountDownLatch(1);
     private final AtomicReference<@Nullable Health> loss = new AtomicReference<>();
     private final Leg requested;
+    private final @Nullable Router router;
+    private final History history = new History();
+    private final Marks marks = new Marks();
+    private final Lanes lanes;
     private volatile boolean retired;
 
     Generation(long number, TensorExecutor executor, Events events, InstantSource clock) {
@@ -59,6 +65,12 @@ public final class Generation {
         this.events = events;
         this.deopts = new DeoptGuard(card.name(), number, events, clock);
         this.requested = new Leg(card.name(), card.revision(), number, "REQUESTED", "the model asked for this site");
+        this.router = executor.capability(Router.class).orElse(null);
+        this.lanes = new Lanes(this);
+    }
+
+    public long number() {
+        return number;
     }
 
     public String name() {
@@ -76,6 +88,49 @@ public final class Generation {
 
     public DeoptGuard deopts() {
         return deopts;
+    }
+
+    public History history() {
+        return history;
+    }
+
+    public Marks marks() {
+        return marks;
+    }
+
+    public Lanes lanes() {
+        return lanes;
+    }
+
+    @Nullable
+    Router router() {
+        return router;
+    }
+
+    /** Takes the whole site out, until it is restored or replaced. The first cause stands. */
+    public void lose(DeviceLostException cause) {
+        if (loss.compareAndSet(null, Health.degraded(String.valueOf(cause.getMessage()), cause.restartNeeded()))) {
+            lanes.writeOff();
+            events.publish(listener -> listener.lost(status()));
+        }
+    }
+
+    public boolean isLost() {
+        return loss.get() != null;
+    }
+
+    /** Gives a lost site another chance, in which it is verified anew; returns whether it was lost. */
+    public boolean restore() {
+        if (isLost()) {
+            marks.distrustAll();
+        }
+        return loss.getAndSet(null) != null;
+    }
+
+    void requireNotLost() {
+        if (isLost()) {
+            requireReady();
+        }
     }
 
     public Health health() {
@@ -100,6 +155,11 @@ public final class Generation {
         return !retired && leases.acquire();
     }
 
+    /** Takes a second lease while holding one, which succeeds even if the generation has been retired since. */
+    void extendLease() {
+        leases.acquire();
+    }
+
     public void release() {
         leases.release();
     }
@@ -118,31 +178,64 @@ public final class Generation {
 
     /** Runs a job, preparing it first if need be. The caller holds the job and a lease. Every failure is typed. */
     public List<Tensor> run(Job job, List<Tensor> inputs, CallContext context) {
-        if (loss.get() != null) {
-            requireReady();
-        }
+        requireNotLost();
         try {
-            Executable executable = executables.get(job);
-            if (executable == null) {
-                executable = executables.computeIfAbsent(job, this::prepare);
-            }
-            return checked(executable.run(inputs, context), job.program());
-        } catch (DeviceLostException e) {
-            if (loss.compareAndSet(null, Health.degraded(String.valueOf(e.getMessage()), e.restartNeeded()))) {
-                events.publish(listener -> listener.lost(status()));
-            }
-            throw e;
-        } catch (TensiteException e) {
-            throw e;
-        } catch (OutOfMemoryError e) {
-            throw new SiteOutOfMemoryException(
-                    "site \"" + name() + "\" ran out of Java heap; raise -Xmx or use smaller inputs", e);
-        } catch (RuntimeException | LinkageError e) {
-            throw new SiteException("site \"" + name() + "\" failed: " + e, e);
+            return checked(executableOf(job).run(inputs, context), job.program());
+        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+            throw typed(e);
         }
     }
 
-    private Executable prepare(Job job) {
+    /** Prepares a job unless it already is, under the same terms as {@link #run}. */
+    public void prepare(Job job) {
+        try {
+            executableOf(job);
+        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+            throw typed(e);
+        }
+    }
+
+    public boolean isPrepared(Job job) {
+        Prepared prepared = executables.get(job);
+        return prepared != null && prepared.executable != null;
+    }
+
+    private TensiteException typed(Throwable failure) {
+        if (failure instanceof DeviceLostException lost) {
+            lose(lost);
+        }
+        return switch (failure) {
+            case TensiteException typed -> typed;
+            case OutOfMemoryError _ ->
+                new SiteOutOfMemoryException(
+                        "site \"" + name() + "\" ran out of Java heap; raise -Xmx or use smaller inputs", failure);
+            default -> new SiteException("site \"" + name() + "\" failed: " + failure, failure);
+        };
+    }
+
+    /** Locks one job alone while it is prepared, so that a device that hangs there cannot block the whole map. */
+    private static final class Prepared {
+        volatile @Nullable Executable executable;
+    }
+
+    private Executable executableOf(Job job) {
+        Prepared prepared = executables.get(job);
+        Executable executable = prepared == null ? null : prepared.executable;
+        if (executable != null) {
+            return executable;
+        }
+        prepared = executables.computeIfAbsent(job, _ -> new Prepared());
+        synchronized (prepared) {
+            executable = prepared.executable;
+            if (executable == null) {
+                executable = compile(job);
+                prepared.executable = executable;
+            }
+            return executable;
+        }
+    }
+
+    private Executable compile(Job job) {
         requireReady();
         Program lowered = Lowering.lower(job.program(), card.operations());
         Support support = executor.supports(lowered);
@@ -167,11 +260,12 @@ public final class Generation {
 
     /** The jobs that are prepared here. Take a hold on one before using it. */
     public List<Job> jobs() {
-        return List.copyOf(executables.keySet());
+        return executables.keySet().stream().filter(this::isPrepared).toList();
     }
 
     void forget(Job job) {
-        Executable executable = executables.remove(job);
+        Prepared prepared = executables.remove(job);
+        Executable executable = prepared == null ? null : prepared.executable;
         if (executable != null) {
             quietly(executable::close);
         }
@@ -198,6 +292,7 @@ public final class Generation {
 
     private void cleanUp() {
         executables.keySet().forEach(this::forget);
+        lanes.close();
         drained.countDown();
     }
 

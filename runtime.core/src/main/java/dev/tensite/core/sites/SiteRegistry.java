@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,8 @@ public class SiteRegistry {
     private final Map<String, Generation> serving = new ConcurrentHashMap<>();
     private final Set<Generation> leaving = new HashSet<>();
     private final SequencedMap<String, Departure> departures = new LinkedHashMap<>();
+    private final Dispatches dispatches = new Dispatches();
+    private final AtomicLong version = new AtomicLong();
     private long registrations;
 
     public SiteRegistry() {
@@ -70,6 +73,15 @@ public class SiteRegistry {
         return events;
     }
 
+    public Dispatches dispatches() {
+        return dispatches;
+    }
+
+    /** Rises after each change to the generations that serve, so that what was concluded from them can be cached. */
+    public long version() {
+        return version.get();
+    }
+
     /** Registers a new generation, which serves at once. */
     public Generation add(TensorExecutor executor) {
         Generation added;
@@ -81,6 +93,7 @@ public class SiteRegistry {
             Generation replaced = serving.put(added.name(), added);
             Departure departure = departures.remove(added.name());
             before = replaced != null ? replaced.status() : departure != null ? departure.last() : null;
+            version.incrementAndGet();
             changed.signalAll();
         } finally {
             lock.unlock();
@@ -102,6 +115,7 @@ public class SiteRegistry {
             }
             if (generation.equals(serving.get(generation.name()))) {
                 successor = succeed(generation.name(), last);
+                version.incrementAndGet();
             }
         } finally {
             lock.unlock();
@@ -153,6 +167,15 @@ public class SiteRegistry {
         }
     }
 
+    /** Leases the generation that serves a site, or returns null at once if there is none. */
+    public @Nullable Generation tryLease(String name) {
+        Generation generation = serving.get(name);
+        while (generation != null && !generation.lease()) {
+            generation = serving.get(name);
+        }
+        return generation;
+    }
+
     private void awaitReturn(String name, CallContext call) {
         lock.lock();
         try {
@@ -193,7 +216,7 @@ public class SiteRegistry {
         boolean restartNeeded = false;
         for (Generation generation : serving()) {
             Health health = generation.health();
-            anyReady |= health.isReady();
+            anyReady |= health.isReady() && !generation.name().equals(AUTO);
             restartNeeded |= health.restartNeeded();
             if (!health.isReady() && !health.isAbsent()) {
                 causes.add(generation.name() + ": " + health.detail());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tensite.Tensor;
 import dev.tensite.core.sites.Call;
 import dev.tensite.core.sites.Dispatcher;
+import dev.tensite.core.sites.Owner;
 import dev.tensite.core.sites.SiteRegistry;
 import dev.tensite.core.testing.CountingSite;
 import dev.tensite.core.trace.ModelFunction;
@@ -26,7 +27,7 @@ final class RunnerTest {
     private final CountingSite site = new CountingSite("cpu", "1");
     private final SiteRegistry registry = new SiteRegistry();
     private final Runner runner =
-            new Runner(new WeightScope("test"), new Dispatcher(registry, "cpu"), PrepareOptions.defaults(), 400);
+            new Runner(new WeightScope("test"), new Owner(() -> {}), new Dispatcher(registry, "cpu"), PrepareOptions.defaults(), 400);
     private final AtomicInteger traces = new AtomicInteger();
 
     RunnerTest() {
