@@ -1,5 +1,45 @@
 package dev.tensite.cpu;
 
+import dev.tensite.LimitExceededException;
+import dev.tensite.Tensor;
+import dev.tensite.core.settings.Configurable;
+import dev.tensite.core.settings.Setting;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.Constants;
+import dev.tensite.cpu.command.Script;
+import dev.tensite.cpu.kernel.Kernels;
+import dev.tensite.cpu.lowering.Translator;
+import dev.tensite.cpu.memory.ArenaSize;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Frames;
+import dev.tensite.cpu.memory.Weights;
+import dev.tensite.cpu.pool.Workers;
+import dev.tensite.program.Operation;
+import dev.tensite.program.Program;
+import dev.tensite.program.Scope;
+import dev.tensite.program.Value;
+import dev.tensite.site.CallContext;
+import dev.tensite.site.DeviceIdentity;
+import dev.tensite.site.Evidence;
+import dev.tensite.site.Executable;
+import dev.tensite.site.PrepareOptions;
+import dev.tensite.site.SiteCard;
+import dev.tensite.site.SiteOutOfMemoryException;
+import dev.tensite.site.TensorExecutor;
+import dev.tensite.site.TrimMemory;
+import dev.tensite.site.WarmUp;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+
 /** The site that computes on the host's processors. */
 @Component(
         immediate = true,

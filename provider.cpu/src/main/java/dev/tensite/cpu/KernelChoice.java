@@ -1,5 +1,13 @@
 package dev.tensite.cpu;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.tensite.cpu.kernel.Kernels;
+import dev.tensite.cpu.simd.VectorKernels;
+import java.lang.management.ManagementFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Decides whether this JVM can run vector kernels, and says why not. */
 final class KernelChoice {
     private static final Logger LOG = LoggerFactory.getLogger(KernelChoice.class);

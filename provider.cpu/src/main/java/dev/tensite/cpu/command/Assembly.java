@@ -1,5 +1,21 @@
 package dev.tensite.cpu.command;
 
+import dev.tensite.ElementType;
+import dev.tensite.TensorType;
+import dev.tensite.cpu.kernel.Geometry;
+import dev.tensite.cpu.kernel.Kernels;
+import dev.tensite.cpu.memory.ArenaSize;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Codec;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Lifetimes;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.program.Node;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Collects the commands of one program and the memory that they need. */
 public final class Assembly {
     private final Kernels kernels;

@@ -1,5 +1,23 @@
 package dev.tensite.cpu.command;
 
+import dev.tensite.ElementType;
+import dev.tensite.Tensor;
+import dev.tensite.TensorMemory;
+import dev.tensite.TensorType;
+import dev.tensite.cpu.kernel.Block;
+import dev.tensite.cpu.memory.Codec;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.memory.Weights;
+import dev.tensite.program.Constant;
+import dev.tensite.program.Scope;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Gets constants ready while one program is prepared. What is made of a weight is kept for its scope. */
 public final class Constants {
     private enum Form {

@@ -1,5 +1,9 @@
 package dev.tensite.cpu.command;
 
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Scratch;
+import dev.tensite.cpu.pool.Job;
+
 /** A command whose tasks can run on several threads. */
 public abstract class ParallelCommand implements Command, Job<Frame> {
     protected abstract int tasks();

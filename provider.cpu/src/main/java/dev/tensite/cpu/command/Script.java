@@ -1,5 +1,11 @@
 package dev.tensite.cpu.command;
 
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.program.Node;
+import dev.tensite.site.CallContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Commands in order, with the names under which they are reported. */
 public final class Script implements Command {
     private final Line[] lines;

@@ -9,11 +9,14 @@ public final class Arguments {
     public int rows;
     public int columns;
 
-    /** Offsets from the start of {@link #x}, where its rows are not evenly spaced. */
+    /** Offsets from the start of {@link #x} and {@link #y}, for elements that are not evenly spaced. */
     public int[] offsets = new int[0];
 
-    /** The first entry of {@link #offsets} to use. */
-    public int first;
+    /** Where in the array of {@link #y} to fetch data for later calls. */
+    public int ahead;
+
+    /** Depends on what was fetched, so that the compiler cannot drop the fetching. */
+    public int touched;
 
     /** The number of terms in each sum. */
     public int depth;

@@ -37,6 +37,27 @@ public final class Fits {
     public static final float EXP_4 = 0.041897986f;
     public static final float EXP_5 = 0.008290318f;
 
+    /** {@code 2^r = 1 + E1 r + ... + E5 r^5} for r within a half from zero, relative error 9e-8. */
+    public static final float EXP2_1 = 0.693147f;
+
+    public static final float EXP2_2 = 0.24022242f;
+    public static final float EXP2_3 = 0.055507336f;
+    public static final float EXP2_4 = 0.009671518f;
+    public static final float EXP2_5 = 0.0013264742f;
+
+    /**
+     * The normal distribution's tail beyond x is {@code 2^(-1 + T1 x + ... + T6 x^6)}, which puts GELU off by 1e-7.
+     * Unlike a form with erf it does not cancel for negative arguments, and needs no division.
+     */
+    public static final float TAIL_LIMIT = 10f;
+
+    public static final float TAIL_1 = -1.1511395f;
+    public static final float TAIL_2 = -0.45894513f;
+    public static final float TAIL_3 = -0.05319757f;
+    public static final float TAIL_4 = 0.007952063f;
+    public static final float TAIL_5 = -0.0007325616f;
+    public static final float TAIL_6 = 2.9139863e-5f;
+
     /** Not a fit: the tanh form of GELU is {@code x sigmoid(LINEAR x + CUBIC x^3)}. */
     public static final float GELU_LINEAR = 1.5957692f;
 

@@ -10,10 +10,24 @@ public record Geometry(int lanes, int tileVectors) {
     /** Rows of the tallest register tile. Shorter tiles have any even number. */
     public static final int TILE_ROWS = 6;
 
+    /** The most terms that one call of a tile sums: a panel's share of them then fits the first-level cache. */
+    public static final int LEFT_TERMS = Integer.getInteger("kc", 384);
+
+    /** The distance between rows of a tile's left operand. An odd number of cache lines spreads them over the sets. */
+    public static final int LEFT_STRIDE = LEFT_TERMS + 16;
+
     /** Six rows of four vectors need 32 registers, which x86 has only with AVX-512. */
     public static Geometry of(int lanes) {
         boolean x86 = System.getProperty("os.arch", "").matches("amd64|x86.*");
         return new Geometry(lanes, x86 && lanes < 16 ? 2 : 4);
+    }
+
+    /**
+     * How many elements a tile of some width fetches ahead for each term. Three tiles cover a panel, at about the pace
+     * that memory can serve one core.
+     */
+    public static int fetched(int width) {
+        return Math.ceilDiv(Integer.getInteger("fe", 3) * width, 8);
     }
 
     /** Columns in a full panel of packed weights. */

@@ -9,8 +9,9 @@ public sealed interface KernelSpec {
     record Mapping(MapOp op) implements KernelSpec {}
 
     /**
-     * One register tile of a matrix product: {@code out = z + x * y}. Row r of x has {@code depth} elements from {@code
-     * offsets[first + r]} on, and y is a packed panel of {@code depth} dense rows as wide as the tile.
+     * One register tile of a matrix product: {@code out = z + x * y}. The rows of x are {@link Geometry#LEFT_STRIDE} apart,
+     * and y is a packed panel of dense rows as wide as the tile. The {@code depth} is even. For each term, {@link
+     * Geometry#fetched} elements from {@code ahead} on are brought into the cache.
      */
     record Tile(int rows, int vectors) implements KernelSpec {}
 

@@ -41,8 +41,8 @@ final class PlainKernels {
         float l1 = start[lower + 1];
         float l2 = start[lower + 2];
         float l3 = start[lower + 3];
-        int upperRow = a.x.offset + a.offsets[a.first + row];
-        int lowerRow = a.x.offset + a.offsets[a.first + row + 1];
+        int upperRow = a.x.offset + row * Geometry.LEFT_STRIDE;
+        int lowerRow = upperRow + Geometry.LEFT_STRIDE;
         int at = a.y.offset + column;
         for (int k = 0; k < a.depth; k++, at += width) {
             float u = x[upperRow + k];

@@ -10,7 +10,7 @@ public final class Probe {
     /** A round of calls. Their sizes cycle with this period. */
     private static final int CALLS = 12;
 
-    private static final int ELEMENTS = 2048;
+    private static final int ELEMENTS = 4096;
 
     private final KernelSpec spec;
     private final Kernel kernel;
@@ -44,7 +44,9 @@ public final class Probe {
             arguments.columns = vectors * lanes;
             arguments.depth = 1 + call;
             arguments.centred = call % 5 != 1;
-            if (spec instanceof KernelSpec.Taps taps) {
+            if (spec instanceof KernelSpec.Tile) {
+                arguments.depth = 2 + 2 * call;
+            } else if (spec instanceof KernelSpec.Taps taps) {
                 arguments.rows *= taps.positions();
                 arguments.columns = (1 + call % 3) * lanes;
                 arguments.depth = call % 6;

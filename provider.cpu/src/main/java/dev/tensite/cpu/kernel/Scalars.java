@@ -2,6 +2,8 @@ package dev.tensite.cpu.kernel;
 
 /** The meaning of each {@link MapOp} for one element. */
 public final class Scalars {
+    private static final double LN_2 = Math.log(2);
+
     /** A function of up to three floats. */
     @FunctionalInterface
     public interface Function {
@@ -22,7 +24,7 @@ public final class Scalars {
             case TANH -> (x, _, _) -> (float) Math.tanh(x);
             case ERF -> (x, _, _) -> erf(x);
             case SIGMOID -> (x, _, _) -> sigmoid(x);
-            case GELU -> (x, _, _) -> 0.5f * x * (1 + erf(x * (float) Math.sqrt(0.5)));
+            case GELU -> (x, _, _) -> gelu(x);
             case GELU_TANH -> (x, _, _) -> x * sigmoid(x * (Fits.GELU_LINEAR + Fits.GELU_CUBIC * x * x));
             case NONZERO -> (x, _, _) -> x == 0 ? 0 : 1;
             case ADD -> (x, y, _) -> x + y;
@@ -61,6 +63,13 @@ public final class Scalars {
 
     private static float sigmoid(float x) {
         return (float) (1 / (1 + Math.exp(-x)));
+    }
+
+    private static float gelu(float x) {
+        float s = Math.min(Math.abs(x), Fits.TAIL_LIMIT);
+        float high = ((Fits.TAIL_6 * s + Fits.TAIL_5) * s + Fits.TAIL_4) * s + Fits.TAIL_3;
+        float power = ((high * s + Fits.TAIL_2) * s + Fits.TAIL_1) * s - 1;
+        return 0.5f * x + 0.5f * Math.abs(x) - s * (float) Math.exp(power * LN_2);
     }
 
     private static float erf(float value) {

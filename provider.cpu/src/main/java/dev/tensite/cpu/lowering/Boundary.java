@@ -1,5 +1,22 @@
 package dev.tensite.cpu.lowering;
 
+import dev.tensite.Tensor;
+import dev.tensite.TensorMemory;
+import dev.tensite.TensorType;
+import dev.tensite.core.reference.Interpreter;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.Command;
+import dev.tensite.cpu.memory.Codec;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.program.Constant;
+import dev.tensite.program.Node;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
 /** Where values are tensors: a program's inputs and outputs, and nodes that the reference interpreter computes. */
 final class Boundary {
     private final Assembly assembly;

@@ -1,5 +1,26 @@
 package dev.tensite.cpu.lowering;
 
+import dev.tensite.BadRequestException;
+import dev.tensite.ElementType;
+import dev.tensite.Tensor;
+import dev.tensite.TensorMemory;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.Command;
+import dev.tensite.cpu.command.ParallelCommand;
+import dev.tensite.cpu.command.Split;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.memory.Scratch;
+import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.program.Constant;
+import dev.tensite.program.Scatter;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Operations that make or follow indices. */
 final class Lookups {
     /** A constant table of more elements than this is read where it lies rather than copied. */

@@ -1,5 +1,20 @@
 package dev.tensite.cpu.lowering;
 
+import dev.tensite.TensorType;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.Command;
+import dev.tensite.cpu.command.Script;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.program.Loop;
+import dev.tensite.program.Node;
+import dev.tensite.program.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
 /** A counted loop. Its body is part of the same plan, so a trip allocates nothing and weights stay packed. */
 final class Loops {
     private final Assembly assembly;

@@ -1,5 +1,16 @@
 package dev.tensite.cpu.lowering;
 
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.program.Pad;
+import dev.tensite.program.View;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
 /** Operations that only rearrange elements. */
 final class Movement {
     private final Assembly assembly;

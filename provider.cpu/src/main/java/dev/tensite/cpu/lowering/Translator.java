@@ -1,5 +1,63 @@
 package dev.tensite.cpu.lowering;
 
+import dev.tensite.ElementType;
+import dev.tensite.TensorType;
+import dev.tensite.core.composite.Attention;
+import dev.tensite.core.composite.Chain;
+import dev.tensite.core.composite.Gelu;
+import dev.tensite.core.composite.IntegerMatMul;
+import dev.tensite.core.composite.LayerNorm;
+import dev.tensite.core.composite.Softmax;
+import dev.tensite.core.composite.WithEpilogue;
+import dev.tensite.core.trace.Composite;
+import dev.tensite.core.trace.Trace;
+import dev.tensite.core.trace.WeightScope;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.memory.Codec;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.pipeline.Epilogue;
+import dev.tensite.cpu.pipeline.Expression;
+import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.cpu.pipeline.Translation;
+import dev.tensite.cpu.pipeline.Typed;
+import dev.tensite.cpu.product.AttentionHeads;
+import dev.tensite.cpu.product.MatMuls;
+import dev.tensite.cpu.rows.NormRows;
+import dev.tensite.cpu.rows.Ranking;
+import dev.tensite.cpu.rows.Reductions;
+import dev.tensite.cpu.rows.Scans;
+import dev.tensite.cpu.rows.SoftmaxRows;
+import dev.tensite.cpu.window.Convolutions;
+import dev.tensite.cpu.window.Pools;
+import dev.tensite.program.Concat;
+import dev.tensite.program.Conv;
+import dev.tensite.program.Elementwise;
+import dev.tensite.program.Gather;
+import dev.tensite.program.Iota;
+import dev.tensite.program.Loop;
+import dev.tensite.program.MatMul;
+import dev.tensite.program.Node;
+import dev.tensite.program.Operation;
+import dev.tensite.program.Pad;
+import dev.tensite.program.Program;
+import dev.tensite.program.Reduce;
+import dev.tensite.program.Reshape;
+import dev.tensite.program.Scan;
+import dev.tensite.program.Scatter;
+import dev.tensite.program.Sort;
+import dev.tensite.program.Value;
+import dev.tensite.program.View;
+import dev.tensite.program.WindowReduce;
+import dev.tensite.program.WrapIndex;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Appends the commands of a program to an assembly. */
 public final class Translator {
     /** The composites that have commands of their own. */

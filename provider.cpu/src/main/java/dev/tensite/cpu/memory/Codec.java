@@ -1,5 +1,13 @@
 package dev.tensite.cpu.memory;
 
+import dev.tensite.ElementType;
+import dev.tensite.Tensor;
+import dev.tensite.TensorMemory;
+import dev.tensite.TensorType;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+
 /**
  * Moves elements between tensors and the site's arrays. Segments are only ever copied in bulk: reading single elements
  * gets slow once a JVM has seen several kinds of segment. One thread uses an instance at a time.

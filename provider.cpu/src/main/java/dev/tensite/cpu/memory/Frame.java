@@ -1,5 +1,12 @@
 package dev.tensite.cpu.memory;
 
+import dev.tensite.Tensor;
+import dev.tensite.cpu.pool.Job;
+import dev.tensite.cpu.pool.Team;
+import dev.tensite.site.CallContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** All that one call works with: its arena, its threads and their scratch, its inputs and outputs. Reused. */
 public final class Frame {
     private final Team<Frame> team;
@@ -10,6 +17,7 @@ public final class Frame {
     private Tensor[] outputs = new Tensor[0];
     private CallContext context = CallContext.unobserved();
     private int maxThreads = 1;
+    private long jobs;
 
     /** How many releases of weights this frame has been cleared for. */
     int releases;
@@ -82,7 +90,12 @@ public final class Frame {
 
     /** Runs tasks on the caller and whichever workers are free. */
     public void parallel(Job<Frame> job, int tasks) {
+        jobs++;
         team.run(job, this, tasks, maxThreads);
+    }
+
+    long jobs() {
+        return jobs;
     }
 
     int seats() {

@@ -1,5 +1,12 @@
 package dev.tensite.cpu.memory;
 
+import dev.tensite.Tensor;
+import dev.tensite.cpu.pool.Team;
+import dev.tensite.cpu.pool.Workers;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.locks.ReentrantLock;
+
 /** The idle frames of a site, bounded in number and in bytes. */
 public final class Frames {
     static final Tensor[] NO_TENSORS = new Tensor[0];

@@ -1,5 +1,8 @@
 package dev.tensite.cpu.memory;
 
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** Where each element of a tensor lies in flat memory. Immutable. */
 public final class Layout {
     private final int[] shape;

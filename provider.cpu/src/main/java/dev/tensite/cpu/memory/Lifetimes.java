@@ -1,5 +1,14 @@
 package dev.tensite.cpu.memory;
 
+import dev.tensite.LimitExceededException;
+import dev.tensite.core.graph.BufferPlan;
+import dev.tensite.cpu.kernel.Block;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
 /** Records which commands touch which regions, and then gives regions that are never live together the same place. */
 public final class Lifetimes {
     /** The collector starts a large array on a cache line, and its elements 16 bytes later. */

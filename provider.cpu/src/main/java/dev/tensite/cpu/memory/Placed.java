@@ -1,5 +1,7 @@
 package dev.tensite.cpu.memory;
 
+import dev.tensite.ElementType;
+
 /** A value and where its elements lie. */
 public record Placed(Region region, ElementType type, Layout layout) {
     /** Other elements of the same region. */

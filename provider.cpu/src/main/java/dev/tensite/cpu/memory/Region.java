@@ -1,5 +1,10 @@
 package dev.tensite.cpu.memory;
 
+import dev.tensite.cpu.kernel.Block;
+import dev.tensite.program.Constant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** A stretch of floats or longs: either part of a call's arena, or an array of its own that holds a constant. */
 public final class Region {
     private final boolean wide;

@@ -1,5 +1,9 @@
 package dev.tensite.cpu.memory;
 
+import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Block;
+import java.util.Arrays;
+
 /** The small buffers of one thread in one call. They grow to what the commands ask for, which is about a core's cache. */
 public final class Scratch {
     /** Purposes that can be needed at the same time. */
@@ -8,8 +12,11 @@ public final class Scratch {
         REGISTERS,
         /** Results on their way to an epilogue. */
         TILE,
+        /** The operands of a product, in the form that its tiles read. */
         LEFT,
-        RIGHT
+        RIGHT,
+        /** What lies between the two products of attention. */
+        SCORES
     }
 
     private static final int USES = Use.values().length;
@@ -20,6 +27,9 @@ public final class Scratch {
     /** For the kernels of a command itself. */
     public final Arguments arguments = new Arguments();
 
+    /** For the kernels that get a command's operands ready. */
+    public final Arguments loading = new Arguments();
+
     /** Where a command leaves results for its epilogue. */
     public final Block tile = new Block();
 
@@ -29,6 +39,9 @@ public final class Scratch {
     private final int[][] ints = new int[USES][0];
     private float[] zeros = new float[0];
     private Block[] blocks = new Block[0];
+
+    private long leftJob = -1;
+    private int leftBand;
 
     Scratch() {
         Arrays.setAll(steps, _ -> new Arguments());
@@ -54,6 +67,14 @@ public final class Scratch {
             ints[use.ordinal()] = new int[roomFor(size)];
         }
         return ints[use.ordinal()];
+    }
+
+    /** Whether the last task of this thread in the same job asked for the same band, which the caller loads if not. */
+    public boolean holdsLeft(Frame frame, int band) {
+        boolean held = leftJob == frame.jobs() && leftBand == band;
+        leftJob = frame.jobs();
+        leftBand = band;
+        return held;
     }
 
     /** At least this many zeros, to be read only. */
@@ -92,6 +113,7 @@ public final class Scratch {
     /** Lets go of the arrays that kernels last worked on, which may be weights or an outgrown arena. */
     void forget() {
         arguments.clear();
+        loading.clear();
         tile.clear();
         for (Arguments step : steps) {
             step.clear();

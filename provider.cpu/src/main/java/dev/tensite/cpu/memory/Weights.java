@@ -1,5 +1,17 @@
 package dev.tensite.cpu.memory;
 
+import dev.tensite.cpu.kernel.Block;
+import dev.tensite.program.Constant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** The copies of the constants of one scope, or of one program, in the forms that kernels want. */
 public final class Weights {
     /** Just under 16 MiB, so that a slab with its header fills whole regions of the collector. */

@@ -4,3 +4,5 @@
  */
 @NullMarked
 package dev.tensite.cpu.memory;
+
+import org.jspecify.annotations.NullMarked;

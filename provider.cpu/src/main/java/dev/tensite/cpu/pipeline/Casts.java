@@ -1,5 +1,12 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.ElementType;
+import dev.tensite.Tensor;
+import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.cpu.memory.Codec;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** Conversions between element types, as {@link Tensor#cast} defines them. */
 final class Casts {
     private Casts() {}

@@ -1,5 +1,12 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What becomes of a command's results while they are in cache.
  *

@@ -1,5 +1,7 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.ElementType;
+
 /** The elementwise steps, perhaps none, that follow a command. */
 public interface Epilogue {
     /** No steps. */

@@ -1,5 +1,19 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.cpu.command.Constants;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.cpu.memory.Placed;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SequencedMap;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** A tree of kernel applications, with shared parts, that a {@link Pipeline} can compute. Compared by identity. */
 public final class Expression {
     /** Whether the result is stored as longs. */

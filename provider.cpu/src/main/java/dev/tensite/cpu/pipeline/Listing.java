@@ -1,5 +1,20 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SequencedMap;
+
 /** An expression as a list of steps, with a slot and a register for each of its parts. */
 final class Listing {
     private final Assembly assembly;

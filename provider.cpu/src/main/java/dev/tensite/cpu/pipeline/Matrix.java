@@ -1,5 +1,11 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.cpu.kernel.Block;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Region;
+import java.util.Arrays;
+
 /** An operand or the result of a pipeline, seen as a matrix whose rows need not be evenly spaced. */
 final class Matrix {
     private final Region region;

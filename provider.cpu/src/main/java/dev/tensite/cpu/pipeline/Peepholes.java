@@ -1,5 +1,12 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.cpu.command.Constants;
+import dev.tensite.cpu.kernel.MapOp;
+import java.util.HashSet;
+import java.util.List;
+import java.util.SequencedMap;
+import java.util.Set;
+
 /** Joins neighbouring steps into one kernel where that gives the same result, since each step is a pass over a block. */
 final class Peepholes {
     private final Constants constants;

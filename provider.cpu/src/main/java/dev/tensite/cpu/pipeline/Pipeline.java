@@ -1,5 +1,12 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Block;
+import dev.tensite.cpu.kernel.Geometry;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Scratch;
+
 /**
  * Computes any rectangle of an elementwise result, a block at a time.
  *

@@ -1,5 +1,17 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.ElementType;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.ParallelCommand;
+import dev.tensite.cpu.command.Split;
+import dev.tensite.cpu.kernel.Block;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Scratch;
+import java.util.Arrays;
+
 /** Turns expressions into pipelines, and those into commands. */
 public final class Pipelines {
     /** A row or a run of rows that is shorter than this wastes most of a kernel call. */

@@ -1,5 +1,23 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.ElementType;
+import dev.tensite.core.composite.Chain;
+import dev.tensite.core.composite.Gelu;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.program.Elementwise;
+import dev.tensite.program.Elementwise.Binary;
+import dev.tensite.program.Elementwise.Cast;
+import dev.tensite.program.Elementwise.Compare;
+import dev.tensite.program.Elementwise.Select;
+import dev.tensite.program.Elementwise.Unary;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** States the elementwise operations of a program as expressions. Each method gives null for one that has no kernel. */
 public final class Translation {
     private static final Set<MapOp> EXACT =

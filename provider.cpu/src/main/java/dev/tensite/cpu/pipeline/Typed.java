@@ -1,5 +1,9 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.ElementType;
+import dev.tensite.cpu.memory.Placed;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An expression with its element type.
  *

@@ -1,5 +1,12 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.ElementType;
+import dev.tensite.cpu.kernel.Block;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
+import dev.tensite.program.Elementwise.Binary;
+import java.util.function.LongBinaryOperator;
+
 /** Elementwise kernels for what floats cannot do: wide integers, doubles, and integer arithmetic that wraps. */
 public final class WideKernels {
     static final Kernel COPY = a -> {

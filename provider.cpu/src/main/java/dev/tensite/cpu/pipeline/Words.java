@@ -1,5 +1,16 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.ElementType;
+import dev.tensite.UnsupportedException;
+import dev.tensite.cpu.kernel.Scalars;
+import dev.tensite.program.Elementwise.Binary;
+import dev.tensite.program.Elementwise.Compare;
+import dev.tensite.program.Elementwise.Unary;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** Scalar functions on longs that hold integers, extended as their type says, or the bits of doubles. */
 public final class Words {
     private Words() {}

@@ -4,3 +4,5 @@
  */
 @NullMarked
 package dev.tensite.cpu.pipeline;
+
+import org.jspecify.annotations.NullMarked;

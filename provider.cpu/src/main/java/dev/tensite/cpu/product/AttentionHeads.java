@@ -1,5 +1,31 @@
 package dev.tensite.cpu.product;
 
+import dev.tensite.core.composite.Attention;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.ParallelCommand;
+import dev.tensite.cpu.command.Split;
+import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Block;
+import dev.tensite.cpu.kernel.Geometry;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
+import dev.tensite.cpu.kernel.Kernels;
+import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.memory.Scratch;
+import dev.tensite.cpu.pipeline.Epilogue;
+import dev.tensite.cpu.pipeline.Expression;
+import dev.tensite.cpu.pipeline.Pipeline;
+import dev.tensite.cpu.pipeline.Pipelines;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Attention, one head and a few queries at a time, so that scores never leave the cache. Operands are read where they
  * lie, which makes the transposes around the heads free.
@@ -8,13 +34,14 @@ public final class AttentionHeads extends ParallelCommand {
     /** Scores in one block. */
     private static final int BLOCK = 4096;
 
-    private final Operand queries;
+    private final Left queries;
     private final Operand keys;
     private final Operand values;
     private final @Nullable Operand mask;
     private final float scale;
     private final PanelShape keyShape;
     private final PanelShape valueShape;
+    private final Left scored;
     private final Tiling scoring;
     private final Tiling mixing;
     private final Kernel adjust;
@@ -66,7 +93,9 @@ public final class AttentionHeads extends ParallelCommand {
     private AttentionHeads(Assembly assembly, List<Placed> operands, float scale, Placed target) {
         Layout headLayout = target.layout().leading(target.rank() - 2);
         int[] headShape = headLayout.shape();
-        queries = Operand.of(operands.get(0), headShape);
+        Placed rows = operands.getFirst();
+        Layout starts = rows.layout().leading(rows.rank() - 1).broadcast(target.layout().leading(target.rank() - 1).shape());
+        queries = new StridedRows(assembly.kernels(), rows.region(), starts, target.extent(-2));
         keys = Operand.of(operands.get(1), headShape);
         values = Operand.of(operands.get(2), headShape);
         mask = operands.size() > 3 ? Operand.of(operands.get(3), headShape) : null;
@@ -75,6 +104,7 @@ public final class AttentionHeads extends ParallelCommand {
         keyShape = new PanelShape(assembly.geometry(), operands.get(1).extent(-2), keyCount);
         valueShape = new PanelShape(assembly.geometry(), keyCount, target.extent(-1));
         Kernels kernels = assembly.kernels();
+        scored = this::copyScores;
         scoring = new Tiling(kernels, keyShape);
         mixing = new Tiling(kernels, valueShape);
         adjust = kernels.map(mask == null ? MapOp.MUL : MapOp.MULTIPLY_ADD);
@@ -110,24 +140,23 @@ public final class AttentionHeads extends ParallelCommand {
         Arrays.fill(packed, scales, scales + keyShape.columns(), scale);
         for (int row = bands.start(band); row < bands.end(band); row += blockRows) {
             int rows = Math.min(blockRows, bands.end(band) - row);
-            float[] weights = weigh(frame, scratch, packed, head, row, rows);
-            mix(scratch, packed, weights, rows);
+            weigh(frame, scratch, packed, head, row, rows);
+            mix(frame, scratch, packed, rows);
             store.run(frame, scratch, head * bands.total() + row, rows, 0, valueShape.columns(), true);
         }
     }
 
-    /** The softmax of the scores of some queries. */
-    private float[] weigh(Frame frame, Scratch scratch, float[] packed, int head, int row, int rows) {
+    /** Leaves the softmax of the scores of some queries in the scratch. */
+    private void weigh(Frame frame, Scratch scratch, float[] packed, int head, int row, int rows) {
         Arguments a = scratch.arguments;
         int count = keyShape.columns();
         int stride = keyShape.geometry().pad(count);
-        float[] scores = scratch.floats(Scratch.Use.LEFT, Math.multiplyExact(rows + 1, stride));
-        Tiling.evenRows(scratch, queries.region.floats(frame), queries.start(head, row), queries.rowStride, rows);
+        float[] scores = scratch.floats(Scratch.Use.SCORES, Math.multiplyExact(rows + 1, stride));
+        scoring.load(frame, scratch, queries, head, row, rows, 0, scoring.chunks().count());
         a.y.set(packed, 0, 0);
         a.z.set(scratch.zeros(stride), 0, 0);
         a.out.set(scores, 0, stride);
-        a.depth = keyShape.depth();
-        scoring.multiply(a, rows, 0, 0, count);
+        scoring.multiply(a, rows, 0, scoring.chunks().count(), 0, count);
 
         a.out.set(scores, 0, stride);
         a.x.set(scores, 0, stride);
@@ -142,19 +171,26 @@ public final class AttentionHeads extends ParallelCommand {
             Arrays.fill(scores, i * stride + count, (i + 1) * stride, Float.NEGATIVE_INFINITY);
         }
         softmax.run(a);
-        return scores;
     }
 
-    private void mix(Scratch scratch, float[] packed, float[] weights, int rows) {
+    private void copyScores(Frame frame, Scratch scratch, int head, int row, int rows, int firstTerm, int terms) {
+        float[] scores = scratch.floats(Scratch.Use.SCORES, 0);
+        int stride = keyShape.geometry().pad(keyShape.columns());
+        Block out = scratch.loading.out;
+        for (int i = 0; i < rows; i++) {
+            System.arraycopy(scores, i * stride + firstTerm, out.floats, out.offset + i * out.stride, terms);
+        }
+    }
+
+    private void mix(Frame frame, Scratch scratch, float[] packed, int rows) {
         Arguments a = scratch.arguments;
         int stride = valueShape.geometry().pad(valueShape.columns());
         float[] tile = scratch.floats(Scratch.Use.TILE, (rows + 1) * stride);
-        Tiling.evenRows(scratch, weights, 0, keyShape.geometry().pad(keyShape.columns()), rows);
+        mixing.load(frame, scratch, scored, 0, 0, rows, 0, mixing.chunks().count());
         a.y.set(packed, keyShape.size(), 0);
         a.z.set(scratch.zeros(stride), 0, 0);
         a.out.set(tile, 0, stride);
-        a.depth = valueShape.depth();
-        mixing.multiply(a, rows, 0, 0, valueShape.columns());
+        mixing.multiply(a, rows, 0, mixing.chunks().count(), 0, valueShape.columns());
         scratch.tile.set(tile, 0, stride);
     }
 }

@@ -1,13 +1,14 @@
 package dev.tensite.cpu.product;
 
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Scratch;
+
 /** The left operand of a product, which delivers its rows a block at a time. */
+@FunctionalInterface
 public interface Left {
     /**
-     * Points {@code x} and {@code offsets} of the scratch's arguments at some terms of some rows, as {@link
-     * Tiling#multiply} wants them. A block's terms are asked for in rising order, from 0.
+     * Copies some terms of some rows to the {@code out} of {@link Scratch#loading}. It may change those arguments, and
+     * write up to a vector beyond each row.
      */
-    void load(Frame frame, Scratch scratch, int batch, int row, int rows, int firstTerm, int terms);
-
-    /** Whether loading copies, so that it should not be repeated for each few columns. */
-    boolean copies();
+    void copy(Frame frame, Scratch scratch, int batch, int row, int rows, int firstTerm, int terms);
 }

@@ -1,5 +1,19 @@
 package dev.tensite.cpu.product;
 
+import dev.tensite.ElementType;
+import dev.tensite.core.composite.IntegerMatMul;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.pipeline.Ending;
+import dev.tensite.cpu.pipeline.Epilogue;
+import dev.tensite.cpu.pipeline.Expression;
+import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.cpu.pipeline.Typed;
+import java.util.List;
+
 /** Turns matrix products into commands. */
 public final class MatMuls {
     private MatMuls() {}
@@ -55,7 +69,7 @@ public final class MatMuls {
         int height = right.batches().size() == 1 ? rows.size() : target.extent(-2);
         Product product = new Product(
                 assembly,
-                new RowsInPlace(left.region(), starts, height),
+                new StridedRows(assembly.kernels(), left.region(), starts, height),
                 right.broadcast(rows.leading(rank - 2).shape()),
                 new Product.Batches(rows.size() / height, height, false),
                 ending.bias(),

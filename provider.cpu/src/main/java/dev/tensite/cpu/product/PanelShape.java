@@ -1,12 +1,21 @@
 package dev.tensite.cpu.product;
 
+import dev.tensite.LimitExceededException;
+import dev.tensite.cpu.kernel.Geometry;
+import java.util.Arrays;
+
 /**
  * The packed form of a right operand: panels of columns, each as wide as the register tile and stored row by row, so
  * that the tile reads it as one stream. The last panel has as few vectors as it needs.
  */
 public record PanelShape(Geometry geometry, int depth, int columns) {
+    /** Tiles take terms in pairs, so an odd depth gets a row of zeros. */
+    public int packedDepth() {
+        return Tiling.even(depth);
+    }
+
     public int size() {
-        long size = (long) depth * geometry.pad(columns);
+        long size = (long) packedDepth() * geometry.pad(columns);
         if (size > Integer.MAX_VALUE - 64) {
             throw new LimitExceededException(
                     "a matrix of " + depth + " by " + columns + " is too large for the cpu site to multiply");
@@ -22,7 +31,7 @@ public record PanelShape(Geometry geometry, int depth, int columns) {
     /** The position of an element. */
     public int indexOf(int row, int column) {
         int first = column - column % geometry.panelWidth();
-        return first * depth + row * width(first) + column - first;
+        return first * packedDepth() + row * width(first) + column - first;
     }
 
     /** Packs a whole matrix. */
@@ -46,11 +55,9 @@ public record PanelShape(Geometry geometry, int depth, int columns) {
         int width = width(column);
         int count = Math.min(width, columns - column);
         int from = at + column * columnStride;
-        int to = base + column * depth;
-        if (count < width) {
-            // Stale values in the unused lanes could be subnormal, which is slow on some processors.
-            Arrays.fill(target, to, to + depth * width, 0);
-        }
+        int to = base + column * packedDepth();
+        // Stale values in unused lanes could be subnormal, which is slow on some processors.
+        Arrays.fill(target, count < width ? to : to + depth * width, to + packedDepth() * width, 0);
         if (columnStride == 1) {
             for (int row = 0; row < depth; row++) {
                 System.arraycopy(source, from + row * rowStride, target, to + row * width, count);

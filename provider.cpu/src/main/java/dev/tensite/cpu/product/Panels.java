@@ -1,5 +1,21 @@
 package dev.tensite.cpu.product;
 
+import dev.tensite.ElementType;
+import dev.tensite.Tensor;
+import dev.tensite.TensorType;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.ParallelCommand;
+import dev.tensite.cpu.command.Split;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.memory.Scratch;
+import dev.tensite.program.Constant;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Packed right operands.
  *

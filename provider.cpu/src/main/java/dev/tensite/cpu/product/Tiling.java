@@ -1,9 +1,27 @@
 package dev.tensite.cpu.product;
 
-/** Covers a block of a product with register tiles. */
+import dev.tensite.cpu.command.Split;
+import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Geometry;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
+import dev.tensite.cpu.kernel.Kernels;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Scratch;
+
+/**
+ * Covers a block of a product with register tiles.
+ *
+ * <p>The tile reads its left operand from rows of a constant stride, so that it needs no arithmetic to find them. A left
+ * block with more terms than fit such a row is kept as several chunks of terms, one after the other.
+ */
 public final class Tiling {
+    private static final int STRIDE = Geometry.LEFT_STRIDE;
+
     private final PanelShape shape;
     private final int panelWidth;
+    private final Split chunks;
+    private final int fullFetch;
 
     /** By half the number of rows, less one. */
     private final Kernel[] fullPanel;
@@ -11,8 +29,14 @@ public final class Tiling {
     private final Kernel[] lastPanel;
 
     public Tiling(Kernels kernels, PanelShape shape) {
+        this(kernels, shape, Geometry.LEFT_TERMS);
+    }
+
+    Tiling(Kernels kernels, PanelShape shape, int mostTerms) {
         this.shape = shape;
         panelWidth = shape.geometry().panelWidth();
+        fullFetch = Geometry.fetched(panelWidth);
+        chunks = Split.atMost(shape.depth(), mostTerms, 2);
         lastPanel = tiles(kernels, shape.width((shape.columns() - 1) / panelWidth * panelWidth));
         fullPanel = tiles(kernels, shape.width(0));
     }
@@ -25,49 +49,92 @@ public final class Tiling {
         return tiles;
     }
 
-    /**
-     * Computes {@code out = z + x * y} for a block. The caller sets up the arguments as for one {@link KernelSpec.Tile},
-     * with y at the start of the packed matrix. An odd number of rows is rounded up, so the offsets, z and out need a row
-     * to spare.
-     *
-     * @param firstTerm the row of the packed matrix at which the sums start
-     * @param column where the block starts, which is the start of a panel
-     */
-    public void multiply(Arguments a, int rows, int firstTerm, int column, int columns) {
-        int packed = a.y.offset;
-        int start = a.z.offset;
-        int out = a.out.offset;
-        // A panel stays in the nearest cache while all rows pass it.
-        for (int done = 0; done < columns; done += panelWidth) {
-            int width = shape.width(column + done);
-            Kernel[] tiles = width == panelWidth ? fullPanel : lastPanel;
-            a.y.offset = packed + (column + done) * shape.depth() + firstTerm * width;
-            int row = 0;
-            while (row < rows) {
-                int height = height(rows - row);
-                a.first = row;
-                a.z.offset = start + row * a.z.stride + done;
-                a.out.offset = out + row * a.out.stride + done;
-                tiles[height / 2 - 1].run(a);
-                row += height;
+    /** How the terms are cut. */
+    public Split chunks() {
+        return chunks;
+    }
+
+    /** The room that one chunk of a left block takes. */
+    public static int chunkSize(int rows) {
+        return even(rows) * STRIDE;
+    }
+
+    static int even(int count) {
+        return (count + 1) & -2;
+    }
+
+    /** Copies chunks of some rows into the scratch, and points {@code x} of its arguments there. */
+    public void load(Frame frame, Scratch scratch, Left left, int batch, int row, int rows, int firstChunk, int endChunk) {
+        float[] block = scratch.floats(Scratch.Use.LEFT, (endChunk - firstChunk) * chunkSize(rows));
+        for (int chunk = firstChunk; chunk < endChunk; chunk++) {
+            int at = (chunk - firstChunk) * chunkSize(rows);
+            int terms = chunks.size(chunk);
+            scratch.loading.out.set(block, at, STRIDE);
+            left.copy(frame, scratch, batch, row, rows, chunks.start(chunk), terms);
+            padChunk(block, at, rows, terms);
+        }
+        scratch.arguments.x.set(block, 0, STRIDE);
+    }
+
+    /** Tiles take rows and terms in pairs. The extra term meets a zero, and so must not be NaN. */
+    public static void padChunk(float[] block, int at, int rows, int terms) {
+        if (terms != even(terms)) {
+            for (int row = 0; row < rows; row++) {
+                block[at + row * STRIDE + terms] = 0;
             }
         }
     }
 
-    /** Two rows cannot keep the multipliers busy, so eight are done as four and four. */
-    private static int height(int rowsLeft) {
-        int even = (rowsLeft + 1) & -2;
-        return even == Geometry.TILE_ROWS + 2 ? 4 : Math.min(even, Geometry.TILE_ROWS);
+    /**
+     * Computes {@code out = z + x * y} for a block, with x as {@link #load} leaves it and y at the start of the packed
+     * matrix. An odd number of rows is rounded up, so z and out need a row to spare. Changes the arguments.
+     *
+     * @param column where the block starts, which is the start of a panel
+     */
+    public void multiply(Arguments a, int rows, int firstChunk, int endChunk, int column, int columns) {
+        int left = a.x.offset;
+        int packed = a.y.offset;
+        float[] start = a.z.floats;
+        int startAt = a.z.offset;
+        int startStride = a.z.stride;
+        int out = a.out.offset;
+        for (int done = 0; done < columns; done += panelWidth) {
+            int width = shape.width(column + done);
+            a.z.set(start, startAt + done, startStride);
+            for (int chunk = firstChunk; chunk < endChunk; chunk++) {
+                a.x.offset = left + (chunk - firstChunk) * chunkSize(rows);
+                a.y.offset = packed + shape.indexOf(chunks.start(chunk), column + done);
+                a.out.offset = out + done;
+                a.depth = even(chunks.size(chunk));
+                int following = chunk + 1 < endChunk
+                        ? a.y.offset + a.depth * width
+                        : packed + (column + done + width) * shape.packedDepth() + chunks.start(firstChunk) * width;
+                passRows(a, even(rows), width, following);
+                a.z.set(a.out.floats, out + done, a.out.stride);
+            }
+        }
     }
 
-    /** Points the arguments at evenly spaced rows of a left operand. */
-    public static void evenRows(Scratch scratch, float[] array, int offset, int stride, int rows) {
-        int[] offsets = scratch.ints(Scratch.Use.LEFT, rows + 1);
-        for (int row = 0; row < rows; row++) {
-            offsets[row] = row * stride;
+    /**
+     * Takes all rows past one part of a panel, which stays in the nearest cache. Meanwhile each tile fetches its share
+     * of the part that follows, so that reading weights from memory overlaps with computing.
+     */
+    private void passRows(Arguments a, int rows, int width, int following) {
+        Kernel[] tiles = width == panelWidth ? fullPanel : lastPanel;
+        int share = (width == panelWidth ? fullFetch : Geometry.fetched(width)) * a.depth;
+        int end = (int) Math.min((long) following + a.depth * width, a.y.floats.length - share);
+        int next = following < 0 ? end : following;
+        int left = rows;
+        while (left > 0) {
+            // Two rows cannot keep the multipliers busy, so eight are done as four and four.
+            int height = left == Geometry.TILE_ROWS + 2 ? 4 : Math.min(left, Geometry.TILE_ROWS);
+            a.ahead = next < end ? next : a.y.offset;
+            tiles[height / 2 - 1].run(a);
+            a.x.offset += height * STRIDE;
+            a.z.offset += height * a.z.stride;
+            a.out.offset += height * a.out.stride;
+            next += next < end ? share : 0;
+            left -= height;
         }
-        offsets[rows] = 0;
-        scratch.arguments.offsets = offsets;
-        scratch.arguments.x.set(array, offset, 0);
     }
 }

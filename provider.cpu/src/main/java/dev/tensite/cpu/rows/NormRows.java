@@ -1,5 +1,23 @@
 package dev.tensite.cpu.rows;
 
+import dev.tensite.ElementType;
+import dev.tensite.core.composite.LayerNorm;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.ParallelCommand;
+import dev.tensite.cpu.command.Split;
+import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.memory.Scratch;
+import dev.tensite.cpu.pipeline.Expression;
+import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.cpu.pipeline.Typed;
+import java.util.List;
+
 /** Layer normalisation. */
 public final class NormRows extends ParallelCommand {
     private final LayerNorm norm;

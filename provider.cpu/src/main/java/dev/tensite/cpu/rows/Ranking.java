@@ -1,5 +1,18 @@
 package dev.tensite.cpu.rows;
 
+import dev.tensite.ElementType;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.ParallelCommand;
+import dev.tensite.cpu.command.Split;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.memory.Scratch;
+import dev.tensite.program.Sort;
+import java.util.Arrays;
+
 /** The positions of the first few elements of each line in sorted order, for types that are stored as floats. */
 public final class Ranking extends ParallelCommand {
     private final Region input;

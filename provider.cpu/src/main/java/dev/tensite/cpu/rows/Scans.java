@@ -1,5 +1,16 @@
 package dev.tensite.cpu.rows;
 
+import dev.tensite.ElementType;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.Command;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.cpu.pipeline.Words;
+import dev.tensite.program.Scan;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** Running folds, as of position numbers from a mask. */
 public final class Scans {
     private Scans() {}

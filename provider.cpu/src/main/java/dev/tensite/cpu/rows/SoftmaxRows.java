@@ -1,5 +1,23 @@
 package dev.tensite.cpu.rows;
 
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.ParallelCommand;
+import dev.tensite.cpu.command.Split;
+import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.memory.Scratch;
+import dev.tensite.cpu.pipeline.Epilogue;
+import dev.tensite.cpu.pipeline.Expression;
+import dev.tensite.cpu.pipeline.Pipeline;
+import dev.tensite.cpu.pipeline.Pipelines;
+import java.util.Arrays;
+
 /** Softmax along one axis. */
 public final class SoftmaxRows extends ParallelCommand {
     private final Region input;

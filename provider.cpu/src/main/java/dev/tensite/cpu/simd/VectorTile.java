@@ -1,10 +1,12 @@
 package dev.tensite.cpu.simd;
 
 import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Template;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -19,6 +21,18 @@ final class VectorTile implements Kernel {
     private static final KernelSpec.Tile SPEC = Template.constant(MethodHandles.lookup(), KernelSpec.Tile.class);
     private static final int ROWS = SPEC.rows();
     private static final int VECTORS = SPEC.vectors();
+    private static final int WIDTH = VECTORS * LANES;
+    private static final int FETCHED = Geometry.fetched(WIDTH);
+    private static final int NEXT_ROW = Geometry.LEFT_STRIDE;
+
+    /**
+     * With 16 registers a tile leaves four for operands. The compiler would load all factors first and spill
+     * accumulators, at half the speed; a load fence stops that, and on x86 is no instruction.
+     */
+    private static final boolean FENCED = Geometry.of(LANES).tileVectors() <= 2;
+
+    /** Narrow tiles take two terms a trip, since counting would be a quarter of their instructions. */
+    private static final int TERMS = FENCED ? 2 : 1;
 
     @Override
     public void run(Arguments a) {
@@ -50,59 +64,88 @@ final class VectorTile implements Kernel {
         FloatVector c52 = ROWS > 4 && VECTORS > 2 ? FloatVector.fromArray(S, start, at + 5 * stride + 2 * LANES) : c00;
         FloatVector c53 = ROWS > 4 && VECTORS > 3 ? FloatVector.fromArray(S, start, at + 5 * stride + 3 * LANES) : c00;
 
-        // Each row has its own offset. That lets callers skip packing the left operand, and it makes the compiler load
-        // each factor just before its use: with constant offsets it loads all six first, and spills on AVX2.
         float[] x = a.x.floats;
-        int row0 = a.x.offset + a.offsets[a.first];
-        int row1 = a.x.offset + a.offsets[a.first + 1];
-        int row2 = ROWS > 2 ? a.x.offset + a.offsets[a.first + 2] : 0;
-        int row3 = ROWS > 2 ? a.x.offset + a.offsets[a.first + 3] : 0;
-        int row4 = ROWS > 4 ? a.x.offset + a.offsets[a.first + 4] : 0;
-        int row5 = ROWS > 4 ? a.x.offset + a.offsets[a.first + 5] : 0;
         float[] y = a.y.floats;
-        int panel = a.y.offset;
-        int depth = a.depth;
-        for (int k = 0; k < depth; k++) {
-            at = panel + k * (VECTORS * LANES);
+        int end = a.x.offset + a.depth;
+        // The loop counts positions in x, and the panel's follow from them. A product that overflows cancels out.
+        int panel = a.y.offset - a.x.offset * WIDTH;
+        int ahead = a.ahead - a.x.offset * FETCHED;
+        int touched = 0;
+        for (int k = a.x.offset; k < end; k += TERMS) {
+            // Java has no prefetch instruction, but a load whose result is not waited for does nearly as well.
+            touched |= Float.floatToRawIntBits(y[ahead + k * FETCHED]);
+            at = panel + k * WIDTH;
             FloatVector y0 = FloatVector.fromArray(S, y, at);
             FloatVector y1 = VECTORS > 1 ? FloatVector.fromArray(S, y, at + LANES) : y0;
             FloatVector y2 = VECTORS > 2 ? FloatVector.fromArray(S, y, at + 2 * LANES) : y0;
             FloatVector y3 = VECTORS > 3 ? FloatVector.fromArray(S, y, at + 3 * LANES) : y0;
-            FloatVector factor = FloatVector.broadcast(S, x[row0 + k]);
+            if (FENCED) {
+                VarHandle.loadLoadFence();
+            }
+            FloatVector factor = FloatVector.broadcast(S, x[k]);
             c00 = factor.fma(y0, c00);
             c01 = VECTORS > 1 ? factor.fma(y1, c01) : c01;
             c02 = VECTORS > 2 ? factor.fma(y2, c02) : c02;
             c03 = VECTORS > 3 ? factor.fma(y3, c03) : c03;
-            factor = FloatVector.broadcast(S, x[row1 + k]);
+            factor = FloatVector.broadcast(S, x[k + NEXT_ROW]);
             c10 = factor.fma(y0, c10);
             c11 = VECTORS > 1 ? factor.fma(y1, c11) : c11;
             c12 = VECTORS > 2 ? factor.fma(y2, c12) : c12;
             c13 = VECTORS > 3 ? factor.fma(y3, c13) : c13;
             if (ROWS > 2) {
-                factor = FloatVector.broadcast(S, x[row2 + k]);
+                factor = FloatVector.broadcast(S, x[k + 2 * NEXT_ROW]);
                 c20 = factor.fma(y0, c20);
                 c21 = VECTORS > 1 ? factor.fma(y1, c21) : c21;
                 c22 = VECTORS > 2 ? factor.fma(y2, c22) : c22;
                 c23 = VECTORS > 3 ? factor.fma(y3, c23) : c23;
-                factor = FloatVector.broadcast(S, x[row3 + k]);
+                factor = FloatVector.broadcast(S, x[k + 3 * NEXT_ROW]);
                 c30 = factor.fma(y0, c30);
                 c31 = VECTORS > 1 ? factor.fma(y1, c31) : c31;
                 c32 = VECTORS > 2 ? factor.fma(y2, c32) : c32;
                 c33 = VECTORS > 3 ? factor.fma(y3, c33) : c33;
             }
             if (ROWS > 4) {
-                factor = FloatVector.broadcast(S, x[row4 + k]);
+                factor = FloatVector.broadcast(S, x[k + 4 * NEXT_ROW]);
                 c40 = factor.fma(y0, c40);
                 c41 = VECTORS > 1 ? factor.fma(y1, c41) : c41;
                 c42 = VECTORS > 2 ? factor.fma(y2, c42) : c42;
                 c43 = VECTORS > 3 ? factor.fma(y3, c43) : c43;
-                factor = FloatVector.broadcast(S, x[row5 + k]);
+                factor = FloatVector.broadcast(S, x[k + 5 * NEXT_ROW]);
                 c50 = factor.fma(y0, c50);
                 c51 = VECTORS > 1 ? factor.fma(y1, c51) : c51;
                 c52 = VECTORS > 2 ? factor.fma(y2, c52) : c52;
                 c53 = VECTORS > 3 ? factor.fma(y3, c53) : c53;
             }
+            if (TERMS > 1) {
+                VarHandle.loadLoadFence();
+                y0 = FloatVector.fromArray(S, y, at + WIDTH);
+                y1 = VECTORS > 1 ? FloatVector.fromArray(S, y, at + WIDTH + LANES) : y0;
+                VarHandle.loadLoadFence();
+                factor = FloatVector.broadcast(S, x[k + 1]);
+                c00 = factor.fma(y0, c00);
+                c01 = VECTORS > 1 ? factor.fma(y1, c01) : c01;
+                factor = FloatVector.broadcast(S, x[k + 1 + NEXT_ROW]);
+                c10 = factor.fma(y0, c10);
+                c11 = VECTORS > 1 ? factor.fma(y1, c11) : c11;
+                if (ROWS > 2) {
+                    factor = FloatVector.broadcast(S, x[k + 1 + 2 * NEXT_ROW]);
+                    c20 = factor.fma(y0, c20);
+                    c21 = VECTORS > 1 ? factor.fma(y1, c21) : c21;
+                    factor = FloatVector.broadcast(S, x[k + 1 + 3 * NEXT_ROW]);
+                    c30 = factor.fma(y0, c30);
+                    c31 = VECTORS > 1 ? factor.fma(y1, c31) : c31;
+                }
+                if (ROWS > 4) {
+                    factor = FloatVector.broadcast(S, x[k + 1 + 4 * NEXT_ROW]);
+                    c40 = factor.fma(y0, c40);
+                    c41 = VECTORS > 1 ? factor.fma(y1, c41) : c41;
+                    factor = FloatVector.broadcast(S, x[k + 1 + 5 * NEXT_ROW]);
+                    c50 = factor.fma(y0, c50);
+                    c51 = VECTORS > 1 ? factor.fma(y1, c51) : c51;
+                }
+            }
         }
+        a.touched = touched;
 
         float[] out = a.out.floats;
         at = a.out.offset;

@@ -1,5 +1,24 @@
 package dev.tensite.cpu.window;
 
+import dev.tensite.ElementType;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.ParallelCommand;
+import dev.tensite.cpu.command.Split;
+import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Block;
+import dev.tensite.cpu.kernel.Geometry;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
+import dev.tensite.cpu.kernel.Kernels;
+import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.memory.Scratch;
+import dev.tensite.cpu.pipeline.Pipeline;
+import java.util.Arrays;
+
 /** A window that treats each channel by itself: depthwise convolution, or pooling. */
 final class ChannelWindow extends ParallelCommand {
     /** Results that gather before the epilogue takes them. */

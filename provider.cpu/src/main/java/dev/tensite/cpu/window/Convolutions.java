@@ -1,5 +1,28 @@
 package dev.tensite.cpu.window;
 
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.pipeline.Ending;
+import dev.tensite.cpu.pipeline.Epilogue;
+import dev.tensite.cpu.pipeline.Pipeline;
+import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.cpu.pipeline.Typed;
+import dev.tensite.cpu.product.Left;
+import dev.tensite.cpu.product.PanelShape;
+import dev.tensite.cpu.product.Panels;
+import dev.tensite.cpu.product.Product;
+import dev.tensite.cpu.product.StridedRows;
+import dev.tensite.program.Conv;
+import dev.tensite.program.Window;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Chooses how to compute one convolution, and appends its commands. */
 public final class Convolutions {
     private enum Format {
@@ -54,7 +77,7 @@ public final class Convolutions {
         int positions = target.size() / target.extent(CHANNELS);
         Layout starts = pointwiseStarts(input.layout());
         Left left = starts != null
-                ? new RowsInPlace(input.region(), starts, positions)
+                ? new StridedRows(assembly.kernels(), input.region(), starts, positions)
                 : new Patches(input, lines(input), weights.extent(CHANNELS));
         Panels filters = filters();
         Product.Batches groups = new Product.Batches(conv.groups(), positions, true);

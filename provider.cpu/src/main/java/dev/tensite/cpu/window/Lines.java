@@ -1,5 +1,7 @@
 package dev.tensite.cpu.window;
 
+import java.util.List;
+
 /** Positions of a window, as lines along the last axis. Finds the taps that a whole line has along the other axes. */
 final class Lines {
     private final Slide[] outer;

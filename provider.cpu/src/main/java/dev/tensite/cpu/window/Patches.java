@@ -1,5 +1,12 @@
 package dev.tensite.cpu.window;
 
+import dev.tensite.cpu.kernel.Geometry;
+import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Scratch;
+import dev.tensite.cpu.product.Left;
+import java.util.Arrays;
+
 /**
  * The left operand of a convolution as a matrix product: a row for each position, holding the channels of one tap after
  * those of another. Only the block in use is ever written out.
@@ -22,14 +29,9 @@ final class Patches implements Left {
     }
 
     @Override
-    public boolean copies() {
-        return true;
-    }
-
-    @Override
-    public void load(Frame frame, Scratch scratch, int group, int row, int rows, int firstTerm, int terms) {
+    public void copy(Frame frame, Scratch scratch, int group, int row, int rows, int firstTerm, int terms) {
         float[] source = input.region().floats(frame);
-        float[] block = scratch.floats(Scratch.Use.LEFT, rows * terms);
+        float[] block = scratch.loading.out.floats;
         Slide inner = lines.inner;
         int span = inner.size() * channels;
         int done = 0;
@@ -41,8 +43,8 @@ final class Patches implements Left {
                 int from = Math.max(firstTerm - tap * span, 0);
                 int to = Math.min(firstTerm + terms - tap * span, span);
                 int offset = lines.offset(line, tap);
-                int target = done * terms + tap * span - firstTerm;
-                for (int position = first; position < first + count; position++, target += terms) {
+                int target = scratch.loading.out.offset + done * Geometry.LEFT_STRIDE + tap * span - firstTerm;
+                for (int position = first; position < first + count; position++, target += Geometry.LEFT_STRIDE) {
                     if (offset == Lines.OUTSIDE) {
                         Arrays.fill(block, target + from, target + to, 0);
                     } else {
@@ -52,7 +54,6 @@ final class Patches implements Left {
             }
             done += count;
         }
-        Tiling.evenRows(scratch, block, 0, terms, rows);
     }
 
     /** Copies the terms {@code from} to {@code to} of the taps along the line. */

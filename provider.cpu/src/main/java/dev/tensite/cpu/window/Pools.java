@@ -1,5 +1,22 @@
 package dev.tensite.cpu.window;
 
+import dev.tensite.ElementType;
+import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.pipeline.Epilogue;
+import dev.tensite.cpu.pipeline.Expression;
+import dev.tensite.cpu.pipeline.Pipeline;
+import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.program.Fold;
+import dev.tensite.program.Window;
+import dev.tensite.program.WindowReduce;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Turns pooling into commands. */
 public final class Pools {
     private static final int MOST_TAPS = 1 << 20;

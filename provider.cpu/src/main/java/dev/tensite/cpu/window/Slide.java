@@ -1,5 +1,8 @@
 package dev.tensite.cpu.window;
 
+import dev.tensite.cpu.memory.Layout;
+import dev.tensite.program.Window;
+
 /**
  * How a window moves along one axis of its operand.
  *

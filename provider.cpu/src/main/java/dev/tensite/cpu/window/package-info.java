@@ -4,3 +4,5 @@
  */
 @NullMarked
 package dev.tensite.cpu.window;
+
+import org.jspecify.annotations.NullMarked;
