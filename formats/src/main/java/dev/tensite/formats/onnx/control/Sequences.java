@@ -5,6 +5,7 @@ import dev.tensite.Tensor;
 import dev.tensite.core.graph.Shapes;
 import dev.tensite.core.trace.Term;
 import dev.tensite.core.trace.Trace;
+import dev.tensite.formats.onnx.file.ModelLimits;
 import dev.tensite.formats.onnx.graph.Call;
 import dev.tensite.formats.onnx.graph.Datum;
 import dev.tensite.formats.onnx.graph.OperatorTable;
@@ -132,6 +133,7 @@ public final class Sequences {
         if (size <= 0) {
             throw new BadRequestException("parts cannot have the size " + size);
         }
+        ModelLimits.check(x.extent(axis) / size, ModelLimits.LIST_LENGTH, "tensors in a sequence");
         boolean keepsAxis = call.has(1) || call.attributes().flag("keepdims", true);
         List<Term> parts = new ArrayList<>();
         for (long start = 0; start < x.extent(axis); start += size) {

@@ -56,7 +56,11 @@ final class Skeleton {
                 case NODE -> at(number, NodeProto.ATTRIBUTE_FIELD_NUMBER, ATTRIBUTE);
                 case ATTRIBUTE ->
                     number == AttributeProto.G_FIELD_NUMBER ? GRAPH : at(number, AttributeProto.T_FIELD_NUMBER, TENSOR);
-                case TENSOR -> at(number, TensorProto.RAW_DATA_FIELD_NUMBER, RAW);
+                // Packed floats have the very bytes of raw ones.
+                case TENSOR ->
+                    number == TensorProto.FLOAT_DATA_FIELD_NUMBER
+                            ? RAW
+                            : at(number, TensorProto.RAW_DATA_FIELD_NUMBER, RAW);
                 case RAW, OTHER -> OTHER;
             };
         }

@@ -166,9 +166,10 @@ public final class TensorDecoder {
         TensorType type = typeOf(values.elementType(), proto.getDimsList());
         long[] positions = values.size() == 0 ? new long[0] : positions(dense(proto.getIndices()), values, type);
         sparseBytes += type.byteSize();
-        if (sparseBytes > ModelLimits.SPARSE_BYTES) {
-            throw new LimitExceededException("sparse tensors expand beyond the limit of " + ModelLimits.SPARSE_BYTES
-                    + " bytes; save them dense, as external data");
+        long limit = ModelLimits.SPARSE_BYTES + ModelLimits.SPARSE_RATIO * bytes.byteSize();
+        if (sparseBytes > limit) {
+            throw new LimitExceededException("sparse tensors expand beyond " + limit
+                    + " bytes, the limit for a file of this size; save them dense");
         }
         int width = type.elementType().byteSize();
         MemorySegment elements = arena.allocate(type.byteSize(), Long.BYTES);

@@ -3,9 +3,11 @@ package dev.tensite.formats.onnx.graph;
 import dev.tensite.BadRequestException;
 import dev.tensite.ElementType;
 import dev.tensite.InvalidModelException;
+import dev.tensite.Tensor;
 import dev.tensite.core.graph.Shapes;
 import dev.tensite.core.trace.Term;
 import dev.tensite.core.trace.Trace;
+import dev.tensite.formats.onnx.file.ModelLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -70,7 +72,7 @@ public final class Call {
 
     /** The elements of an input that decides a shape or a branch; see {@link Trace#read}. */
     public long[] longs(int input) {
-        return trace().read(tensor(input)).cast(ElementType.INT64).toLongArray();
+        return read(input).cast(ElementType.INT64).toLongArray();
     }
 
     public int[] integers(int input) {
@@ -86,7 +88,7 @@ public final class Call {
     }
 
     public double[] reals(int input) {
-        return trace().read(tensor(input)).cast(ElementType.FLOAT64).toDoubleArray();
+        return read(input).cast(ElementType.FLOAT64).toDoubleArray();
     }
 
     /** The one element of an input. Exporters give both scalars and vectors of one element. */
@@ -161,6 +163,11 @@ public final class Call {
             throw new InvalidModelException("input " + input + " is missing");
         }
         return datum.asTensor();
+    }
+
+    private Tensor read(int input) {
+        ModelLimits.check(tensor(input).size(), ModelLimits.LIST_LENGTH, "elements in a tensor that decides a shape");
+        return trace().read(tensor(input));
     }
 
     private int single(int input) {

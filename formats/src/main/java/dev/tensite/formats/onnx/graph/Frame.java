@@ -5,6 +5,7 @@ import dev.tensite.TensiteException;
 import dev.tensite.core.trace.Term;
 import dev.tensite.core.trace.Trace;
 import dev.tensite.formats.onnx.file.Faults;
+import dev.tensite.formats.onnx.file.ModelLimits;
 import dev.tensite.program.Constant;
 import dev.tensite.program.Ints;
 import java.util.ArrayList;
@@ -25,6 +26,8 @@ final class Frame {
 
     /** The slots that may depend on an input or its shape. The others derive from weights alone. */
     private final BitSet varying = new BitSet();
+
+    private long visits;
 
     Frame(Trace trace, List<@Nullable Constant> weights) {
         this.trace = trace;
@@ -66,6 +69,8 @@ final class Frame {
     }
 
     List<Datum> walk(List<Step> steps, Ints outputs) {
+        visits += 1 + steps.size();
+        ModelLimits.check(visits, ModelLimits.VISITS, "nodes to trace");
         ListIterator<Step> cursor = steps.listIterator();
         String place = trace.label();
         return trace.keeping(() -> stillNeeded(steps.subList(cursor.previousIndex(), steps.size()), outputs), () -> {

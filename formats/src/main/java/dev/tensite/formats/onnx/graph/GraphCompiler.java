@@ -2,7 +2,6 @@ package dev.tensite.formats.onnx.graph;
 
 import com.google.protobuf.ByteString;
 import dev.tensite.InvalidModelException;
-import dev.tensite.LimitExceededException;
 import dev.tensite.Port;
 import dev.tensite.TensiteException;
 import dev.tensite.Tensor;
@@ -15,6 +14,8 @@ import dev.tensite.formats.onnx.wire.FunctionProto;
 import dev.tensite.formats.onnx.wire.GraphProto;
 import dev.tensite.formats.onnx.wire.ModelProto;
 import dev.tensite.formats.onnx.wire.NodeProto;
+import dev.tensite.formats.onnx.wire.SparseTensorProto;
+import dev.tensite.formats.onnx.wire.TensorProto;
 import dev.tensite.program.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,14 +36,18 @@ import org.jspecify.annotations.Nullable;
  * are replaced by their bodies, and constant nodes become weights.
  */
 final class GraphCompiler {
+    private static final int LABEL_LENGTH = 200;
+
     private final OperatorTable table;
     private final Functions functions;
     private final TensorDecoder decoder;
     private final Map<AttributeProto, Object> decoded = new IdentityHashMap<>();
+    private final Map<TensorProto, Tensor> initialisers = new IdentityHashMap<>();
     private final Set<FunctionProto> expanding = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<@Nullable Tensor> weights = new ArrayList<>();
     private final BitSet fixed = new BitSet();
     private int nodes;
+    private long connections;
 
     /**
      * Where a list of nodes stands.
@@ -79,11 +84,15 @@ final class GraphCompiler {
         Names names = place.names();
         List<Port> inputPorts = Ports.inputs(proto);
         List<Port> outputPorts = Ports.outputs(proto);
+        connect(inputPorts.size() + outputPorts.size());
         inputPorts.forEach(port -> names.define(port.name(), newSlot()));
         Ints inputs = Ints.of(IntStream.range(firstSlot, weights.size()).toArray());
-        proto.getInitializerList().forEach(tensor -> initialise(names, tensor.getName(), decoder.decode(tensor)));
-        proto.getSparseInitializerList()
-                .forEach(tensor -> initialise(names, tensor.getValues().getName(), decoder.decode(tensor)));
+        for (TensorProto tensor : proto.getInitializerList()) {
+            initialise(names, tensor.getName(), initialisers.computeIfAbsent(tensor, decoder::decode));
+        }
+        for (SparseTensorProto tensor : proto.getSparseInitializerList()) {
+            initialise(names, tensor.getValues().getName(), decoder.decode(tensor));
+        }
         List<Step> unordered = new ArrayList<>();
         nodes(proto.getNodeList(), place, unordered);
         Ints outputs = names.findAll(outputPorts.stream().map(Port::name).toList());
@@ -98,14 +107,18 @@ final class GraphCompiler {
     }
 
     private int newSlot() {
-        if (weights.size() >= ModelLimits.VALUES) {
-            throw new LimitExceededException("the model has more values than the limit of " + ModelLimits.VALUES);
-        }
         weights.add(null);
         return weights.size() - 1;
     }
 
+    /** Functions multiply what a file holds, so its length alone does not bound the work here. */
+    private void connect(int count) {
+        connections += count;
+        ModelLimits.check(connections, ModelLimits.CONNECTIONS, "inputs, outputs and attributes");
+    }
+
     private void initialise(Names names, String name, Tensor tensor) {
+        connect(1);
         if (!names.defines(name)) {
             names.define(name, newSlot());
             fixed.set(weights.size() - 1);
@@ -118,11 +131,10 @@ final class GraphCompiler {
             throw ModelLimits.tooDeep();
         }
         nodes += Math.max(1, protos.size());
-        if (nodes > ModelLimits.NODES) {
-            throw new LimitExceededException("the model has more nodes than the limit of " + ModelLimits.NODES);
-        }
+        ModelLimits.check(nodes, ModelLimits.NODES, "nodes");
         // All names come first, because a node may be listed before the one that it reads.
         for (NodeProto node : protos) {
+            connect(node.getInputCount() + node.getOutputCount() + node.getAttributeCount());
             node.getOutputList().stream()
                     .filter(name -> !name.isEmpty())
                     .forEach(name -> place.names().define(name, newSlot()));
@@ -139,9 +151,14 @@ final class GraphCompiler {
 
     private static String label(NodeProto node) {
         if (node.getName().isEmpty() && node.getOutputCount() > 0) {
-            return node.getOpType() + " node giving \"" + node.getOutput(0) + "\"";
+            return shortened(node.getOpType()) + " node giving \"" + shortened(node.getOutput(0)) + "\"";
         }
-        return node.getOpType() + " node \"" + node.getName() + "\"";
+        return shortened(node.getOpType()) + " node \"" + shortened(node.getName()) + "\"";
+    }
+
+    /** Exporters' names are paths, whose ends say most. */
+    private static String shortened(String name) {
+        return name.length() <= LABEL_LENGTH ? name : "..." + name.substring(name.length() - LABEL_LENGTH);
     }
 
     private void node(NodeProto node, String label, Place place, List<Step> steps) {
@@ -201,6 +218,7 @@ final class GraphCompiler {
         if (!expanding.add(function)) {
             throw new InvalidModelException("function \"" + function.getName() + "\" calls itself, which ONNX forbids");
         }
+        connect(function.getInputCount() + function.getAttributeProtoCount() + function.getOpsetImportCount());
         for (int i = 0; i < function.getInputCount(); i++) {
             body.names().define(function.getInput(i), i < inputs.size() ? inputs.get(i) : Step.NONE);
         }

@@ -3,11 +3,12 @@ package dev.tensite.formats.onnx.graph;
 import dev.tensite.InvalidModelException;
 import dev.tensite.formats.onnx.wire.ModelProto;
 import dev.tensite.formats.onnx.wire.OpsetProto;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The version of each domain that a model or a function is written against. */
+/** The version of each known domain that a model or a function is written against. */
 record Opsets(Map<String, Long> versions) {
     /** The version of the file format that brought opsets. Files before it mean opset 1. */
     private static final int FIRST_WITH_OPSETS = 3;
@@ -20,6 +21,7 @@ record Opsets(Map<String, Long> versions) {
     Opsets with(List<OpsetProto> imports) {
         Map<String, Long> merged = new HashMap<>(versions);
         imports.forEach(opset -> merged.put(Domain.canonical(opset.getDomain()), opset.getVersion()));
+        merged.keySet().retainAll(Arrays.stream(Domain.values()).map(Domain::id).toList());
         return new Opsets(merged);
     }
 

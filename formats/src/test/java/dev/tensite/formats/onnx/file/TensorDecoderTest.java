@@ -27,6 +27,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TensorDecoderTest {
@@ -79,6 +80,13 @@ class TensorDecoderTest {
             assertThat(weight).isEqualTo(counting(64, 64));
             assertThat(TensorMemory.view(weight).asOverlappingSlice(file)).isPresent();
         }
+    }
+
+    @Test
+    void aLongListOfFloatsReadsLikeRawData() {
+        TensorProto.Builder proto = header("t", counting(1000).type());
+        IntStream.range(0, 1000).forEach(proto::addFloatData);
+        assertThat(decode(proto)).isEqualTo(counting(1000));
     }
 
     @Test
