@@ -97,6 +97,7 @@ public final class ModeledSite implements TensorExecutor, TrimMemory, AutoClosea
                 long nanos = now.behaviour().nanos(uploaded + outputBytes, work);
                 context.moved(uploaded, outputBytes);
                 context.synchronised();
+                context.modeled(nanos);
                 count(uploaded, outputBytes, nanos);
                 return outputs;
             } finally {

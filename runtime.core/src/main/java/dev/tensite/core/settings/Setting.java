@@ -1,6 +1,7 @@
 package dev.tensite.core.settings;
 
 import dev.tensite.BadRequestException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -22,6 +23,16 @@ public record Setting<T>(String key, T fallback, String accepts, Function<String
                         .map(Long::parseLong)
                         .filter(number -> number >= least && number <= most)
                         .map(Long::intValue));
+    }
+
+    /** A setting that is one of some words, of which the first is the default. */
+    public static Setting<String> choice(String key, String... words) {
+        List<String> known = List.of(words);
+        return new Setting<>(
+                key,
+                known.getFirst(),
+                "one of " + String.join(", ", known),
+                text -> Optional.of(text).filter(known::contains));
     }
 
     /** Parses a value, or throws {@link BadRequestException}. */
