@@ -23,15 +23,21 @@ class DamagedFileTest {
             .input("x", ElementType.FLOAT32, "n", 20)
             .weight("w", counting(20, 20))
             .weight("shape", Tensor.of(new long[] {0, 4, 5}))
-            .add(node("Gemm", "x", "w").with("transB", 1).to("a"), node("Reshape", "a", "shape").to("b"))
+            .add(
+                    node("Gemm", "x", "w").with("transB", 1).to("a"),
+                    node("Reshape", "a", "shape").to("b"))
             .add(node("Transpose", "b").with("perm", new int[] {0, 2, 1}).to("c"))
-            .add(node("Split", "c").with("axis", 2).to("d", "e"), node("Softmax", "e").with("axis", 1).to("y"))
+            .add(
+                    node("Split", "c").with("axis", 2).to("d", "e"),
+                    node("Softmax", "e").with("axis", 1).to("y"))
             .outputs("d", "y")
             .model(13)
             .toByteArray();
 
     private static void assertInvalid(byte[] bytes, String cause) {
-        assertThatThrownBy(() -> load(bytes)).isInstanceOf(InvalidModelException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> load(bytes))
+                .isInstanceOf(InvalidModelException.class)
+                .hasMessageContaining(cause);
     }
 
     private static void assertInvalid(String text, String cause) {
@@ -40,7 +46,8 @@ class DamagedFileTest {
 
     @Test
     void aGitLfsPointerIsNamed() {
-        assertInvalid("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 90387606\n", "Git LFS pointer");
+        assertInvalid(
+                "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 90387606\n", "Git LFS pointer");
     }
 
     @Test

@@ -49,7 +49,8 @@ class ExportedModelTest {
 
     @Test
     void unknownDimensionsHaveManySpellings() {
-        GraphBuilder graph = new GraphBuilder().input("x", FLOAT32, "batch", "", 0, -1, 3).outputs("x");
+        GraphBuilder graph =
+                new GraphBuilder().input("x", FLOAT32, "batch", "", 0, -1, 3).outputs("x");
         try (Model model = load(graph.model(13))) {
             assertThat(model.inputs().getFirst().describeType()).isEqualTo("float32[batch,?,?,?,3]");
             assertThat(model.run(counting(2, 1, 4, 5, 3)).get(0)).isEqualTo(counting(2, 1, 4, 5, 3));
@@ -60,7 +61,9 @@ class ExportedModelTest {
     void optionalInputsAndOutputsMayBeOmitted() {
         GraphBuilder graph = new GraphBuilder()
                 .inputs("x", "high")
-                .add(node("Clip", "x", "", "high").to("clipped"), node("Dropout", "clipped").to("y", ""))
+                .add(
+                        node("Clip", "x", "", "high").to("clipped"),
+                        node("Dropout", "clipped").to("y", ""))
                 .outputs("y");
         assertThat(run(graph.model(13), floats(-9, 9), Tensor.scalar(1f))).containsExactly(floats(-9, 1));
     }
@@ -77,37 +80,56 @@ class ExportedModelTest {
 
     @Test
     void aVectorOfOneElementPassesForAScalar() {
-        GraphBuilder graph = new GraphBuilder().input("rate", INT64).add(node("Neg", "rate").to("y")).outputs("y");
+        GraphBuilder graph = new GraphBuilder()
+                .input("rate", INT64)
+                .add(node("Neg", "rate").to("y"))
+                .outputs("y");
         assertThat(run(graph.model(13), longs(16_000))).containsExactly(Tensor.scalar(-16_000L));
     }
 
     @Test
     void metadataHoldsTheHeaderAndTheAuthorsEntries() {
-        ModelProto proto = new GraphBuilder().inputs("x").outputs("x").model(13).toBuilder()
-                .setProducerName("exporter")
-                .addMetadataProps(EntryProto.newBuilder().setKey("labels").setValue("猫,dog"))
-                .build();
+        ModelProto proto = new GraphBuilder()
+                .inputs("x").outputs("x").model(13).toBuilder()
+                        .setProducerName("exporter")
+                        .addMetadataProps(
+                                EntryProto.newBuilder().setKey("labels").setValue("猫,dog"))
+                        .build();
         try (Model model = load(proto)) {
-            assertThat(model.metadata()).containsEntry("producer_name", "exporter").containsEntry("labels", "猫,dog");
+            assertThat(model.metadata())
+                    .containsEntry("producer_name", "exporter")
+                    .containsEntry("labels", "猫,dog");
         }
     }
 
     @Test
     void allThatIsUnsupportedIsNamedAtOnceAndInspectionStillWorks() {
-        GraphBuilder branch = new GraphBuilder().add(node("acme.Blur", "x").to("z")).outputs("z");
+        GraphBuilder branch =
+                new GraphBuilder().add(node("acme.Blur", "x").to("z")).outputs("z");
         ModelProto.Builder proto = new GraphBuilder()
-                .input("x", FLOAT32, 2)
-                .add(node("RandomNormal").to("a"), node("Cast", "x").with("to", 17).to("b"), node("Mish", "x").to("c"))
-                .add(node("If", "x").with("then_branch", branch).with("else_branch", branch).to("y"))
-                .outputs("y")
-                .model(13)
-                .toBuilder();
-        proto.getGraphBuilder().addInputBuilder().setName("list").getTypeBuilder().setSequenceType(ByteString.EMPTY);
+                        .input("x", FLOAT32, 2)
+                        .add(
+                                node("RandomNormal").to("a"),
+                                node("Cast", "x").with("to", 17).to("b"),
+                                node("Mish", "x").to("c"))
+                        .add(node("If", "x")
+                                .with("then_branch", branch)
+                                .with("else_branch", branch)
+                                .to("y"))
+                        .outputs("y")
+                        .model(13)
+                        .toBuilder();
+        proto.getGraphBuilder()
+                .addInputBuilder()
+                .setName("list")
+                .getTypeBuilder()
+                .setSequenceType(ByteString.EMPTY);
         assertThatThrownBy(() -> load(proto.build()))
                 .isInstanceOf(UnsupportedException.class)
                 .hasMessageContainingAll(
                         "RandomNormal", "acme.Blur", "float8e4m3fn", "Mish at opset 13", "sequence as input \"list\"");
-        ModelSummary summary = new OnnxFormat().inspect(ModelSource.of(proto.build().toByteArray(), Arena.ofAuto()));
+        ModelSummary summary =
+                new OnnxFormat().inspect(ModelSource.of(proto.build().toByteArray(), Arena.ofAuto()));
         assertThat(summary.inputs()).map(Port::name).containsExactly("x", "list");
         assertThat(summary.operators()).containsEntry("acme.Blur", 2).containsEntry("If", 1);
         assertThat(summary.unsupported()).hasSize(5);
@@ -115,7 +137,8 @@ class ExportedModelTest {
 
     @Test
     void anOpsetFromTheFutureIsRefused() {
-        GraphBuilder graph = new GraphBuilder().inputs("x").add(node("Relu", "x").to("y")).outputs("y");
+        GraphBuilder graph =
+                new GraphBuilder().inputs("x").add(node("Relu", "x").to("y")).outputs("y");
         assertThatThrownBy(() -> load(graph.model(99)))
                 .isInstanceOf(UnsupportedException.class)
                 .hasMessageContaining("opset 99");
@@ -128,10 +151,18 @@ class ExportedModelTest {
                 .input("past", FLOAT32, "length", 2)
                 .weight("positions", counting(64, 2))
                 .weight("scale", Tensor.scalar(0.001f))
-                .add(node("Shape", "past").with("end", 1).to("length"), node("Gather", "positions", "length").to("place"))
-                .add(node("Add", "token", "place").to("query"), node("Concat", "past", "query").with("axis", 0).to("present"))
-                .add(node("Transpose", "present").to("keys"), node("MatMul", "query", "keys").to("scores"))
-                .add(node("Mul", "scores", "scale").to("scaled"), node("Softmax", "scaled").to("shares"))
+                .add(
+                        node("Shape", "past").with("end", 1).to("length"),
+                        node("Gather", "positions", "length").to("place"))
+                .add(
+                        node("Add", "token", "place").to("query"),
+                        node("Concat", "past", "query").with("axis", 0).to("present"))
+                .add(
+                        node("Transpose", "present").to("keys"),
+                        node("MatMul", "query", "keys").to("scores"))
+                .add(
+                        node("Mul", "scores", "scale").to("scaled"),
+                        node("Softmax", "scaled").to("shares"))
                 .add(node("MatMul", "shares", "present").to("y"))
                 .outputs("y", "present")
                 .model(17);

@@ -16,8 +16,7 @@ import org.junit.jupiter.api.Test;
 class OperatorManualTest {
     private static final Path PAGE = Path.of("..", "docs", "operators.md");
 
-    private static final String INTRODUCTION =
-            """
+    private static final String INTRODUCTION = """
             # Operators
 
             Tensite runs these %d ONNX operators, at every opset in the range given, each with that opset's own

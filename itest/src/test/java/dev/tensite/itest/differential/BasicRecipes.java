@@ -6,7 +6,6 @@ import static dev.tensite.ElementType.FLOAT32;
 import static dev.tensite.ElementType.FLOAT64;
 import static dev.tensite.ElementType.INT32;
 import static dev.tensite.ElementType.INT64;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.tensite.core.graph.Shapes;
 import java.util.Arrays;
@@ -38,8 +37,23 @@ final class BasicRecipes {
 
     private static void smooth(RandomGraph g) {
         String operator = g.dice.oneOf(
-                "Abs", "Neg", "Relu", "Sigmoid", "Tanh", "Erf", "Sin", "Cos", "Atan", "Asinh", "Softplus", "Softsign",
-                "Mish", "HardSwish", "Identity", "Not", "BitwiseNot");
+                "Abs",
+                "Neg",
+                "Relu",
+                "Sigmoid",
+                "Tanh",
+                "Erf",
+                "Sin",
+                "Cos",
+                "Atan",
+                "Asinh",
+                "Softplus",
+                "Softsign",
+                "Mish",
+                "HardSwish",
+                "Identity",
+                "Not",
+                "BitwiseNot");
         g.apply(operator, g.pick(_ -> true));
     }
 
@@ -47,7 +61,10 @@ final class BasicRecipes {
         Known x = g.exact(0, 5);
         switch (g.dice.between(0, 2)) {
             case 0 -> g.apply(g.dice.oneOf("Floor", "Ceil", "Round", "Sign", "Exp", "Sinh", "Cosh", "Tan", "IsNaN"), x);
-            case 1 -> g.apply(g.dice.oneOf("Log", "Sqrt", "Reciprocal", "Acosh"), g.apply("Add", g.apply("Abs", x), g.scalar(x, 1)));
+            case 1 ->
+                g.apply(
+                        g.dice.oneOf("Log", "Sqrt", "Reciprocal", "Acosh"),
+                        g.apply("Add", g.apply("Abs", x), g.scalar(x, 1)));
             default -> g.apply(g.dice.oneOf("Asin", "Acos", "Atanh"), g.apply("Mul", x, g.scalar(x, 0.25)));
         }
     }
@@ -55,11 +72,26 @@ final class BasicRecipes {
     private static void activation(RandomGraph g) {
         float alpha = g.dice.oneOf(0.1f, 0.5f, 2f);
         switch (g.dice.between(0, 4)) {
-            case 0 -> g.node(g.dice.oneOf("Elu", "Selu", "Celu", "LeakyRelu"), g.real(0, 5)).maybe(1, "alpha", alpha).add();
-            case 1 -> g.node("HardSigmoid", g.real(0, 5)).maybe(1, "alpha", alpha).maybe(1, "beta", 0.25f).add();
-            case 2 -> g.node("Gelu", g.real(0, 5)).maybe(1, "approximate", "tanh").add();
-            case 3 -> g.node("ThresholdedRelu", g.exact(0, 5)).maybe(1, "alpha", alpha).add();
-            default -> g.node("Shrink", g.exact(0, 5)).maybe(1, "lambd", alpha).maybe(1, "bias", 1f).add();
+            case 0 ->
+                g.node(g.dice.oneOf("Elu", "Selu", "Celu", "LeakyRelu"), g.real(0, 5))
+                        .maybe(1, "alpha", alpha)
+                        .add();
+            case 1 ->
+                g.node("HardSigmoid", g.real(0, 5))
+                        .maybe(1, "alpha", alpha)
+                        .maybe(1, "beta", 0.25f)
+                        .add();
+            case 2 ->
+                g.node("Gelu", g.real(0, 5)).maybe(1, "approximate", "tanh").add();
+            case 3 ->
+                g.node("ThresholdedRelu", g.exact(0, 5))
+                        .maybe(1, "alpha", alpha)
+                        .add();
+            default ->
+                g.node("Shrink", g.exact(0, 5))
+                        .maybe(1, "lambd", alpha)
+                        .maybe(1, "bias", 1f)
+                        .add();
         }
     }
 
@@ -70,7 +102,11 @@ final class BasicRecipes {
             case 0 -> g.apply(g.dice.oneOf("Sum", "Mean", "Max", "Min"), x, y, g.partner(x));
             case 1 -> g.apply("PRelu", x, g.weight(x, g.dice.within(x.shape())));
             case 2 -> g.apply(g.dice.oneOf("Add", "Sub", "Mul", "Max", "Min"), y, x);
-            default -> g.apply(x.type().isFloat() || g.dice.chance(0.6) ? g.dice.oneOf("Add", "Sub", "Mul") : bitwise(g, x), x, y);
+            default ->
+                g.apply(
+                        x.type().isFloat() || g.dice.chance(0.6) ? g.dice.oneOf("Add", "Sub", "Mul") : bitwise(g, x),
+                        x,
+                        y);
         }
     }
 
@@ -84,14 +120,18 @@ final class BasicRecipes {
         Known divisor = g.fresh(x.type(), negative ? -3 : 1, negative ? -1 : 3, g.dice.within(x.shape()));
         switch (g.dice.between(0, 2)) {
             case 0 -> g.apply("Div", x, divisor);
-            case 1 -> g.node("Mod", x, divisor).with("fmod", x.type().isFloat() ? 1 : g.dice.flag()).add();
+            case 1 ->
+                g.node("Mod", x, divisor)
+                        .with("fmod", x.type().isFloat() ? 1 : g.dice.flag())
+                        .add();
             default -> g.apply("Pow", x, g.fresh(g.dice.oneOf(x.type(), INT64), 0, 3, g.dice.within(x.shape())));
         }
     }
 
     private static void comparison(RandomGraph g) {
         Known x = g.exact(0, 5);
-        Known test = g.apply(g.dice.oneOf("Equal", "Less", "Greater", "LessOrEqual", "GreaterOrEqual"), x, g.partner(x));
+        Known test =
+                g.apply(g.dice.oneOf("Equal", "Less", "Greater", "LessOrEqual", "GreaterOrEqual"), x, g.partner(x));
         if (g.dice.chance(0.7)) {
             g.apply("Where", test, g.partner(x), x);
         }
@@ -107,11 +147,14 @@ final class BasicRecipes {
     }
 
     private static void cast(RandomGraph g) {
-        g.node("Cast", g.exact(0, 5)).with("to", g.dice.oneOf(FLOAT32, FLOAT32, FLOAT64, FLOAT16, INT64, INT32, BOOL)).add();
+        g.node("Cast", g.exact(0, 5))
+                .with("to", g.dice.oneOf(FLOAT32, FLOAT32, FLOAT64, FLOAT16, INT64, INT32, BOOL))
+                .add();
     }
 
     private static void reduction(RandomGraph g) {
-        String kind = g.dice.oneOf("Sum", "Sum", "Mean", "Max", "Min", "Prod", "L1", "L2", "SumSquare", "LogSumExp", "LogSum");
+        String kind = g.dice.oneOf(
+                "Sum", "Sum", "Mean", "Max", "Min", "Prod", "L1", "L2", "SumSquare", "LogSumExp", "LogSum");
         Known x = switch (kind) {
             case "Prod", "LogSum" -> g.exact(1, 5);
             case "LogSumExp" -> g.real(1, 5);
@@ -139,7 +182,9 @@ final class BasicRecipes {
 
     private static void softmax(RandomGraph g) {
         Known x = g.real(2, 5);
-        g.node(g.dice.oneOf("Softmax", "LogSoftmax"), x).maybe(1, "axis", g.dice.axis(x.rank())).add();
+        g.node(g.dice.oneOf("Softmax", "LogSoftmax"), x)
+                .maybe(1, "axis", g.dice.axis(x.rank()))
+                .add();
     }
 
     private static void matMul(RandomGraph g) {
@@ -148,9 +193,15 @@ final class BasicRecipes {
         if (g.dice.chance(0.15)) {
             g.apply("MatMul", x, g.weight(x, x.extent(-1)));
         } else if (x.rank() > 1 && g.dice.chance(0.25)) {
-            g.apply("MatMul", g.weight(x, Shapes.splice(batch, batch.length, batch.length, g.dice.extent(), x.extent(-2))), x);
+            g.apply(
+                    "MatMul",
+                    g.weight(x, Shapes.splice(batch, batch.length, batch.length, g.dice.extent(), x.extent(-2))),
+                    x);
         } else {
-            g.apply("MatMul", x, g.weight(x, Shapes.splice(batch, batch.length, batch.length, x.extent(-1), g.dice.extent())));
+            g.apply(
+                    "MatMul",
+                    x,
+                    g.weight(x, Shapes.splice(batch, batch.length, batch.length, x.extent(-1), g.dice.extent())));
         }
     }
 

@@ -12,23 +12,37 @@ import java.util.function.Consumer;
 
 /** Random loops, scans and reversals. */
 final class ControlRecipes {
-    static final List<Consumer<RandomGraph>> ALL = List.of(ControlRecipes::loop, ControlRecipes::scan, ControlRecipes::reversal);
+    static final List<Consumer<RandomGraph>> ALL =
+            List.of(ControlRecipes::loop, ControlRecipes::scan, ControlRecipes::reversal);
 
     private ControlRecipes() {}
 
     private static void loop(RandomGraph g) {
         Known x = g.real(1, 3);
-        GraphBuilder body = new GraphBuilder().input("trip", INT64).input("go", BOOL).inputs("state");
+        GraphBuilder body =
+                new GraphBuilder().input("trip", INT64).input("go", BOOL).inputs("state");
         body.weight("last", Tensor.scalar((long) g.dice.between(0, 3)))
-                .add(g.dice.chance(0.5) ? node("Less", "trip", "last").to("more") : node("Identity", "go").to("more"))
-                .add(node("Cast", "trip").with("to", x.type()).to("shift"), node("Sub", "state", "shift").to("moved"))
-                .add(node("Tanh", "moved").to("squashed"), node("ReduceMax", "state").to("peak"))
-                .add(g.dice.chance(0.3)
-                        ? node("Concat", "state", "squashed").with("axis", 0).to("next")
-                        : node("Identity", "squashed").to("next"))
+                .add(
+                        g.dice.chance(0.5)
+                                ? node("Less", "trip", "last").to("more")
+                                : node("Identity", "go").to("more"))
+                .add(
+                        node("Cast", "trip").with("to", x.type()).to("shift"),
+                        node("Sub", "state", "shift").to("moved"))
+                .add(
+                        node("Tanh", "moved").to("squashed"),
+                        node("ReduceMax", "state").to("peak"))
+                .add(
+                        g.dice.chance(0.3)
+                                ? node("Concat", "state", "squashed")
+                                        .with("axis", 0)
+                                        .to("next")
+                                : node("Identity", "squashed").to("next"))
                 .outputs("more", "next", "peak");
         Known trips = g.given(Tensor.scalar((long) g.dice.between(1, 4)), 0.3);
-        g.node("Loop", trips, g.given(Tensor.scalar(true), 0.3), x).with("body", body).add(2);
+        g.node("Loop", trips, g.given(Tensor.scalar(true), 0.3), x)
+                .with("body", body)
+                .add(2);
     }
 
     private static void scan(RandomGraph g) {
@@ -37,7 +51,9 @@ final class ControlRecipes {
         int axis = g.dice.between(0, x.rank() - 1);
         GraphBuilder body = new GraphBuilder()
                 .inputs("state", "item")
-                .add(node("Max", "state", "item").to("next"), node("Sub", "item", "state").to("step"))
+                .add(
+                        node("Max", "state", "item").to("next"),
+                        node("Sub", "item", "state").to("step"))
                 .outputs("next", "step");
         g.node("Scan", g.weight(x, Shapes.splice(x.shape(), axis, axis + 1)), x)
                 .with("body", body)
@@ -53,6 +69,9 @@ final class ControlRecipes {
         Known x = g.real(3, 3);
         int time = g.dice.flag();
         Known lengths = g.fresh(INT64, 1, x.extent(time), x.extent(1 - time));
-        g.node("ReverseSequence", x, lengths).with("time_axis", time).with("batch_axis", 1 - time).add();
+        g.node("ReverseSequence", x, lengths)
+                .with("time_axis", time)
+                .with("batch_axis", 1 - time)
+                .add();
     }
 }

@@ -1,7 +1,5 @@
 package dev.tensite.itest.differential;
 
-import static org.assertj.core.api.Assertions.within;
-
 import dev.tensite.ElementType;
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;
@@ -61,7 +59,10 @@ final class Dice {
 
     /** Some distinct axes, counted from either end. */
     int[] axes(int rank) {
-        return Arrays.stream(permutation(rank)).limit(between(1, rank)).map(axis -> axis - rank * flag()).toArray();
+        return Arrays.stream(permutation(rank))
+                .limit(between(1, rank))
+                .map(axis -> axis - rank * flag())
+                .toArray();
     }
 
     /** Mostly small, and sometimes around the width of a vector. */
@@ -77,7 +78,10 @@ final class Dice {
     /** A shape that broadcasts to the given one. */
     int[] within(int[] shape) {
         int skipped = chance(0.6) ? 0 : between(0, shape.length);
-        return Arrays.stream(shape).skip(skipped).map(extent -> chance(0.25) ? 1 : extent).toArray();
+        return Arrays.stream(shape)
+                .skip(skipped)
+                .map(extent -> chance(0.25) ? 1 : extent)
+                .toArray();
     }
 
     /** Floats are multiples of a quarter, so that sums and products of a few are exact and ties are common. */

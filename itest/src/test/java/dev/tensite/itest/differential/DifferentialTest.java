@@ -49,11 +49,13 @@ class DifferentialTest {
     }
 
     static Optional<String> fault(TensorRuntime runtime, RandomGraph graph) {
-        try (Model model = runtime.load(graph.model().toByteArray(), LoadOptions.builder().site("cpu").build())) {
+        try (Model model = runtime.load(
+                graph.model().toByteArray(), LoadOptions.builder().site("cpu").build())) {
             // The second call takes the cached programs and their used buffers.
             return Stream.generate(() -> model.run(graph.inputs()))
                     .limit(2)
-                    .flatMap(result -> graph.outputs().stream().flatMap(output -> output.difference(result.get(output.name())).stream()))
+                    .flatMap(result -> graph.outputs().stream()
+                            .flatMap(output -> output.difference(result.get(output.name())).stream()))
                     .findFirst();
         } catch (RuntimeException e) {
             return Optional.of(e.toString());

@@ -49,13 +49,18 @@ final class LayerRecipes {
     }
 
     /** Pads by a rule or by counts below the window's size. */
-    private static RandomGraph.Draft padded(RandomGraph g, RandomGraph.Draft node, int[] window, int dilationsSince, int ceilingSince) {
+    private static RandomGraph.Draft padded(
+            RandomGraph g, RandomGraph.Draft node, int[] window, int dilationsSince, int ceilingSince) {
         node.maybe(1, "strides", g.dice.several(window.length, 1, 2));
         if (g.dice.chance(0.25)) {
             return node.with("auto_pad", g.dice.oneOf("SAME_UPPER", "SAME_LOWER", "VALID"));
         }
-        int[] pads = IntStream.range(0, 2 * window.length).map(i -> g.dice.between(0, window[i % window.length] - 1)).toArray();
-        return node.maybe(1, "pads", pads).maybe(dilationsSince, "dilations", g.dice.several(window.length, 1, 2)).maybe(ceilingSince, "ceil_mode", g.dice.flag());
+        int[] pads = IntStream.range(0, 2 * window.length)
+                .map(i -> g.dice.between(0, window[i % window.length] - 1))
+                .toArray();
+        return node.maybe(1, "pads", pads)
+                .maybe(dilationsSince, "dilations", g.dice.several(window.length, 1, 2))
+                .maybe(ceilingSince, "ceil_mode", g.dice.flag());
     }
 
     static Known convolution(RandomGraph g) {
@@ -65,7 +70,8 @@ final class LayerRecipes {
         int[] window = g.dice.several(x.rank() - 2, 1, 3);
         Known weights = g.weight(x, Shapes.splice(window, 0, 0, filters, x.extent(1) / groups));
         Known bias = g.dice.chance(0.6) ? g.weight(x, filters) : null;
-        return padded(g, g.node("Conv", x, weights, bias).with("group", groups), window, 1, NEVER).add();
+        return padded(g, g.node("Conv", x, weights, bias).with("group", groups), window, 1, NEVER)
+                .add();
     }
 
     private static void transposedConvolution(RandomGraph g) {
@@ -75,9 +81,11 @@ final class LayerRecipes {
         int[] window = g.dice.several(x.rank() - 2, 2, 3);
         Known weights = g.weight(x, Shapes.splice(window, 0, 0, x.extent(1), filters));
         Known bias = g.dice.chance(0.6) ? g.weight(x, filters * groups) : null;
-        RandomGraph.Draft node = padded(g, g.node("ConvTranspose", x, weights, bias).with("group", groups), window, 1, NEVER);
+        RandomGraph.Draft node =
+                padded(g, g.node("ConvTranspose", x, weights, bias).with("group", groups), window, 1, NEVER);
         if (g.dice.chance(0.3)) {
-            node.with("strides", Ints.repeat(2, window.length).toArray()).with("output_padding", g.dice.several(window.length, 0, 1));
+            node.with("strides", Ints.repeat(2, window.length).toArray())
+                    .with("output_padding", g.dice.several(window.length, 0, 1));
         }
         node.add();
     }
@@ -89,11 +97,15 @@ final class LayerRecipes {
             return;
         }
         // A window fits even when dilated, since ONNX Runtime rounds a negative count of positions towards zero.
-        int[] window = Arrays.stream(x.shape()).skip(2).map(extent -> g.dice.between(1, Math.min((extent + 1) / 2, 3))).toArray();
+        int[] window = Arrays.stream(x.shape())
+                .skip(2)
+                .map(extent -> g.dice.between(1, Math.min((extent + 1) / 2, 3)))
+                .toArray();
         RandomGraph.Draft node = switch (g.dice.between(0, 2)) {
             case 0 -> padded(g, g.node("MaxPool", x), window, 10, 10);
             // From opset 19 ONNX Runtime never counts the padding at the end.
-            case 1 -> padded(g, g.node("AveragePool", x), window, 19, 10).maybe(7, "count_include_pad", g.opset < 19 ? 1 : 0);
+            case 1 ->
+                padded(g, g.node("AveragePool", x), window, 19, 10).maybe(7, "count_include_pad", g.opset < 19 ? 1 : 0);
             default -> padded(g, g.node("LpPool", x), window, 18, 18).maybe(1, "p", g.dice.between(1, 3));
         };
         node.with("kernel_shape", window).add();
@@ -101,9 +113,12 @@ final class LayerRecipes {
 
     private static void resize(RandomGraph g) {
         Known x = single(g, 4, 4);
-        Known scales = g.given(Tensors.floats(1, 1, g.dice.oneOf(0.5, 1.5, 2.0, 4.0), g.dice.oneOf(0.75, 1.0, 2.0)), 0.2);
+        Known scales =
+                g.given(Tensors.floats(1, 1, g.dice.oneOf(0.5, 1.5, 2.0, 4.0), g.dice.oneOf(0.75, 1.0, 2.0)), 0.2);
         if (g.opset < 11) {
-            g.node(g.opset < 10 ? "Upsample" : "Resize", x, scales).with("mode", g.dice.oneOf("nearest", "linear")).add();
+            g.node(g.opset < 10 ? "Upsample" : "Resize", x, scales)
+                    .with("mode", g.dice.oneOf("nearest", "linear"))
+                    .add();
             return;
         }
         Known none = g.opset < 13 ? g.given(Tensors.floats(), 0) : null;
@@ -111,10 +126,14 @@ final class LayerRecipes {
         String mode = g.dice.oneOf("nearest", "linear", "cubic");
         // Sizes put the nearest source a rounding error away from a tie between two neighbours.
         boolean scaled = mode.equals("nearest") || g.dice.chance(0.5);
-        RandomGraph.Draft node = scaled ? g.node("Resize", x, none, scales) : g.node("Resize", x, none, none, g.list(sizes));
+        RandomGraph.Draft node =
+                scaled ? g.node("Resize", x, none, scales) : g.node("Resize", x, none, none, g.list(sizes));
         // With scales, ONNX Runtime aligns corners to the rounded length and the specification to the unrounded one.
         node.with("mode", mode)
-                .maybe(11, "coordinate_transformation_mode", g.dice.oneOf("asymmetric", "pytorch_half_pixel", scaled ? "half_pixel" : "align_corners"))
+                .maybe(
+                        11,
+                        "coordinate_transformation_mode",
+                        g.dice.oneOf("asymmetric", "pytorch_half_pixel", scaled ? "half_pixel" : "align_corners"))
                 .maybe(11, "nearest_mode", g.dice.oneOf("floor", "ceil", "round_prefer_ceil"))
                 .maybe(11, "exclude_outside", mode.equals("cubic") ? 1 : 0)
                 .add();
@@ -134,7 +153,13 @@ final class LayerRecipes {
     static Known batchNorm(RandomGraph g, Known x) {
         int channels = x.extent(1);
         Known variance = g.fresh(x.type(), 0.5, 2, channels);
-        return g.node("BatchNormalization", x, g.weight(x, channels), g.weight(x, channels), g.weight(x, channels), variance)
+        return g.node(
+                        "BatchNormalization",
+                        x,
+                        g.weight(x, channels),
+                        g.weight(x, channels),
+                        g.weight(x, channels),
+                        variance)
                 .maybe(1, "epsilon", 0.01f)
                 .add();
     }
@@ -144,8 +169,15 @@ final class LayerRecipes {
         int channels = x.extent(1);
         switch (g.dice.between(0, 3)) {
             case 0 -> batchNorm(g, x);
-            case 1 -> g.node("InstanceNormalization", x, g.weight(x, channels), g.weight(x, channels)).with("epsilon", 0.01f).add();
-            case 2 -> g.node("LRN", x).with("size", g.dice.oneOf(1, 3, 5)).maybe(1, "alpha", 0.5f).add();
+            case 1 ->
+                g.node("InstanceNormalization", x, g.weight(x, channels), g.weight(x, channels))
+                        .with("epsilon", 0.01f)
+                        .add();
+            case 2 ->
+                g.node("LRN", x)
+                        .with("size", g.dice.oneOf(1, 3, 5))
+                        .maybe(1, "alpha", 0.5f)
+                        .add();
             default ->
                 g.node("GroupNormalization", x, g.weight(x, channels), g.weight(x, channels))
                         .with("num_groups", g.opset < 21 ? channels : groups(g, x))
@@ -163,7 +195,9 @@ final class LayerRecipes {
         RandomGraph.Draft node = switch (g.dice.between(0, 2)) {
             case 0 -> g.node("LpNormalization", x).maybe(1, "p", 1);
             case 1 -> g.node("RMSNormalization", x, g.weight(x, row)).with("epsilon", 0.01f);
-            default -> g.node("LayerNormalization", x, g.weight(x, row), g.dice.chance(0.7) ? g.weight(x, row) : null).with("epsilon", 0.01f);
+            default ->
+                g.node("LayerNormalization", x, g.weight(x, row), g.dice.chance(0.7) ? g.weight(x, row) : null)
+                        .with("epsilon", 0.01f);
         };
         node.with("axis", axis).add();
     }
@@ -180,7 +214,14 @@ final class LayerRecipes {
         Known bias = g.dice.chance(0.7) ? g.weight(x, ways, 2 * gates) : null;
         Known lengths = g.dice.chance(0.4) ? g.fresh(INT32, 1, x.extent(0), x.extent(1)) : null;
         Known state = g.dice.chance(0.5) ? g.weight(x, ways, x.extent(1), hidden) : null;
-        g.node(operator, x, g.weight(x, ways, gates, x.extent(2)), g.weight(x, ways, gates, hidden), bias, lengths, state)
+        g.node(
+                        operator,
+                        x,
+                        g.weight(x, ways, gates, x.extent(2)),
+                        g.weight(x, ways, gates, hidden),
+                        bias,
+                        lengths,
+                        state)
                 .with("hidden_size", hidden)
                 .with("direction", direction)
                 .maybe(1, "clip", 2f)
@@ -197,8 +238,12 @@ final class LayerRecipes {
         Known scale = g.fresh(x.type(), 0.5, 0.5, shape);
         Known zero = g.fresh(g.dice.oneOf(INT8, UINT8), -100, 120, shape);
         int axisSince = shape.length > 0 ? 13 : NEVER;
-        Known steps = g.node("QuantizeLinear", x, scale, zero).maybe(axisSince, "axis", axis).add();
-        g.node("DequantizeLinear", steps, scale, zero).maybe(axisSince, "axis", axis).add();
+        Known steps = g.node("QuantizeLinear", x, scale, zero)
+                .maybe(axisSince, "axis", axis)
+                .add();
+        g.node("DequantizeLinear", steps, scale, zero)
+                .maybe(axisSince, "axis", axis)
+                .add();
     }
 
     /** Bytes stay small, since ONNX Runtime's products saturate on some processors. */
@@ -207,7 +252,8 @@ final class LayerRecipes {
         ElementType type = g.dice.oneOf(INT8, UINT8);
         int columns = g.dice.extent();
         Known zero = g.dice.chance(0.5) ? g.fresh(type, 0, 3) : g.fresh(type, 0, 3, columns);
-        Known product = g.apply("MatMulInteger", x, g.fresh(type, -4, 4, x.extent(-1), columns), g.fresh(UINT8, 3, 6), zero);
+        Known product =
+                g.apply("MatMulInteger", x, g.fresh(type, -4, 4, x.extent(-1), columns), g.fresh(UINT8, 3, 6), zero);
         Known real = g.node("Cast", product).with("to", FLOAT32).add();
         g.apply("Add", g.apply("Mul", real, g.scalar(real, 0.125)), g.weight(real, columns));
     }
@@ -217,9 +263,11 @@ final class LayerRecipes {
         int free = g.dice.extent();
         RandomGraph.Draft node = switch (g.dice.between(0, 3)) {
             case 0 -> g.node("Einsum", x).with("equation", g.dice.oneOf("ijk->ki", "kji", "i...->...", "ijk->"));
-            case 1 -> g.node("Einsum", x, g.weight(x, x.extent(0), free, x.extent(2))).with("equation", "bqd,bkd->bqk");
+            case 1 ->
+                g.node("Einsum", x, g.weight(x, x.extent(0), free, x.extent(2))).with("equation", "bqd,bkd->bqk");
             case 2 -> g.node("Einsum", x, g.weight(x, x.extent(2), free)).with("equation", "...d,de->...e");
-            default -> g.node("Einsum", x, g.weight(x, x.extent(1), x.extent(1))).with("equation", "ijk,jj->kji");
+            default ->
+                g.node("Einsum", x, g.weight(x, x.extent(1), x.extent(1))).with("equation", "ijk,jj->kji");
         };
         node.add();
     }
@@ -232,7 +280,10 @@ final class LayerRecipes {
         Known value = g.weight(query, query.extent(0), heads, length, g.dice.extent());
         Known mask = g.dice.chance(0.5) ? g.weight(query, query.extent(2), length) : null;
         // ONNX Runtime lets a single query see every key, causal or not.
-        g.node("Attention", query, key, value, mask).maybe(1, "is_causal", query.extent(2) > 1 ? 1 : 0).maybe(1, "scale", 0.25f).add();
+        g.node("Attention", query, key, value, mask)
+                .maybe(1, "is_causal", query.extent(2) > 1 ? 1 : 0)
+                .maybe(1, "scale", 0.25f)
+                .add();
     }
 
     private static void vendor(RandomGraph g) {
@@ -240,9 +291,18 @@ final class LayerRecipes {
         int width = x.extent(-1);
         switch (g.dice.between(0, 4)) {
             case 0 -> g.apply(g.dice.oneOf("com.microsoft.BiasGelu", "com.microsoft.FastGelu"), x, g.weight(x, width));
-            case 1 -> g.node("com.microsoft.FusedMatMul", x, g.weight(x, g.dice.extent(), width)).with("transB", 1).maybe(1, "alpha", 0.5f).add();
+            case 1 ->
+                g.node("com.microsoft.FusedMatMul", x, g.weight(x, g.dice.extent(), width))
+                        .with("transB", 1)
+                        .maybe(1, "alpha", 0.5f)
+                        .add();
             case 2 ->
-                g.node("com.microsoft.SkipLayerNormalization", x, g.weight(x, x.shape()), g.weight(x, width), g.weight(x, width))
+                g.node(
+                                "com.microsoft.SkipLayerNormalization",
+                                x,
+                                g.weight(x, x.shape()),
+                                g.weight(x, width),
+                                g.weight(x, width))
                         .with("epsilon", 0.01f)
                         .add();
             case 3 ->
@@ -252,7 +312,9 @@ final class LayerRecipes {
                         .add();
             default -> {
                 Known lengths = g.dice.chance(0.5) ? g.fresh(INT32, 1, x.extent(1), x.extent(0)) : null;
-                g.node("com.microsoft.Attention", x, g.weight(x, width, 12), g.weight(x, 12), lengths).with("num_heads", 2).add();
+                g.node("com.microsoft.Attention", x, g.weight(x, width, 12), g.weight(x, 12), lengths)
+                        .with("num_heads", 2)
+                        .add();
             }
         }
     }

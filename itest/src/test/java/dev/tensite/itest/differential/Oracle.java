@@ -45,8 +45,12 @@ final class Oracle {
                 .filter(candidate -> candidate.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow();
-        int[] shape = LongStream.of(tensor.getInfo().getShape()).mapToInt(Math::toIntExact).toArray();
+        int[] shape = LongStream.of(tensor.getInfo().getShape())
+                .mapToInt(Math::toIntExact)
+                .toArray();
         TensorType type = TensorType.of(elementType, shape);
-        return type.size() == 0 ? Tensor.zeros(type) : Tensor.copyOf(type, MemorySegment.ofBuffer(tensor.getByteBuffer()));
+        return type.size() == 0
+                ? Tensor.zeros(type)
+                : Tensor.copyOf(type, MemorySegment.ofBuffer(tensor.getByteBuffer()));
     }
 }

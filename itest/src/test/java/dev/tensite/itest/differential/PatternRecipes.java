@@ -1,7 +1,5 @@
 package dev.tensite.itest.differential;
 
-import static org.assertj.core.api.Assertions.within;
-
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -19,7 +17,9 @@ final class PatternRecipes {
     private PatternRecipes() {}
 
     private static Known reduce(RandomGraph g, String kind, Known x, int axis) {
-        return g.node("Reduce" + kind, x).listed(kind.equals("Sum") ? 13 : 18, "axes", axis).add();
+        return g.node("Reduce" + kind, x)
+                .listed(kind.equals("Sum") ? 13 : 18, "axes", axis)
+                .add();
     }
 
     private static Known eitherWay(RandomGraph g, String operator, Known one, Known other) {
@@ -36,7 +36,9 @@ final class PatternRecipes {
         Known square = g.dice.chance(0.5) ? g.apply("Pow", centred, g.scalar(x, 2)) : g.apply("Mul", centred, centred);
         Known variance = reduce(g, "Mean", square, usuallyLast(g, x));
         Known root = g.apply("Sqrt", eitherWay(g, "Add", variance, g.scalar(x, 0.125)));
-        Known normal = g.dice.chance(0.7) ? g.apply("Div", centred, root) : eitherWay(g, "Mul", centred, g.apply("Reciprocal", root));
+        Known normal = g.dice.chance(0.7)
+                ? g.apply("Div", centred, root)
+                : eitherWay(g, "Mul", centred, g.apply("Reciprocal", root));
         g.apply("Add", eitherWay(g, "Mul", normal, g.weight(x, x.extent(-1))), g.weight(x, g.dice.within(x.shape())));
     }
 
@@ -67,9 +69,12 @@ final class PatternRecipes {
     }
 
     private static Known heads(RandomGraph g, Known x, int count, int width, int... order) {
-        Known projected = g.apply("Add", g.apply("MatMul", x, g.weight(x, x.extent(-1), count * width)), g.weight(x, count * width));
+        Known projected = g.apply(
+                "Add", g.apply("MatMul", x, g.weight(x, x.extent(-1), count * width)), g.weight(x, count * width));
         Known small = g.apply("Mul", projected, g.scalar(x, 0.25));
-        return g.node("Transpose", g.apply("Reshape", small, g.list(0, 0, count, width))).with("perm", order).add();
+        return g.node("Transpose", g.apply("Reshape", small, g.list(0, 0, count, width)))
+                .with("perm", order)
+                .add();
     }
 
     private static void attention(RandomGraph g) {
@@ -83,9 +88,14 @@ final class PatternRecipes {
         if (g.dice.chance(0.7)) {
             scores = eitherWay(g, "Add", scores, g.fresh(x.type(), -9, 0, g.dice.within(scores.shape())));
         }
-        Known shares = g.node("Softmax", scores).with("axis", g.dice.chance(0.9) ? 3 : 2).add();
+        Known shares = g.node("Softmax", scores)
+                .with("axis", g.dice.chance(0.9) ? 3 : 2)
+                .add();
         Known mixed = g.apply("MatMul", shares, heads(g, x, count, g.dice.extent(), 0, 2, 1, 3));
-        g.apply("Reshape", g.node("Transpose", mixed).with("perm", new int[] {0, 2, 1, 3}).add(), g.list(0, 0, -1));
+        g.apply(
+                "Reshape",
+                g.node("Transpose", mixed).with("perm", new int[] {0, 2, 1, 3}).add(),
+                g.list(0, 0, -1));
     }
 
     private static void dense(RandomGraph g) {

@@ -8,7 +8,6 @@ import static dev.tensite.ElementType.INT32;
 import static dev.tensite.ElementType.INT64;
 import static dev.tensite.ElementType.INT8;
 import static dev.tensite.ElementType.UINT8;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.tensite.ElementType;
 import dev.tensite.Tensor;
@@ -36,8 +35,8 @@ import java.util.stream.IntStream;
  */
 final class RandomGraph {
     /** Operators that do not round when their operands and results are short binary fractions. */
-    private static final Set<String> RATIONAL = Set.of(
-            ("Abs Add Cast Ceil Clip Concat Conv ConvTranspose CumSum DepthToSpace Expand Flatten Floor Gather"
+    private static final Set<String> RATIONAL =
+            Set.of(("Abs Add Cast Ceil Clip Concat Conv ConvTranspose CumSum DepthToSpace Expand Flatten Floor Gather"
                             + " GatherElements GatherND Identity MatMul Max MaxPool Min Mul Neg Pad PRelu ReduceMax"
                             + " ReduceMin ReduceSum Relu Reshape Round Sign Slice SpaceToDepth Split Squeeze Sub Tile"
                             + " TopK Transpose Trilu Unsqueeze Where")
@@ -114,7 +113,8 @@ final class RandomGraph {
             return dice.chance(0.6) ? fitting.getLast() : dice.among(fitting);
         }
         while (true) {
-            ElementType type = dice.chance(0.7) ? FLOAT32 : dice.oneOf(FLOAT64, FLOAT16, INT64, INT32, INT8, UINT8, BOOL);
+            ElementType type =
+                    dice.chance(0.7) ? FLOAT32 : dice.oneOf(FLOAT64, FLOAT16, INT64, INT32, INT8, UINT8, BOOL);
             Tensor tensor = dice.tensor(type, -3, 3, dice.shape(dice.between(0, 5)));
             if (test.test(new Known("", tensor, true, 0))) {
                 return given(tensor, 0.9);
@@ -137,7 +137,9 @@ final class RandomGraph {
     }
 
     private static boolean fits(Known value, int lowRank, int highRank) {
-        return value.rank() >= lowRank && value.rank() <= highRank && value.tensor().size() > 0;
+        return value.rank() >= lowRank
+                && value.rank() <= highRank
+                && value.tensor().size() > 0;
     }
 
     /** A value that broadcasts with another, and is exact if that one is. */
@@ -148,7 +150,9 @@ final class RandomGraph {
         if (!alike.isEmpty() && dice.chance(0.4)) {
             return dice.among(alike);
         }
-        int[] widened = Arrays.stream(x.shape()).map(extent -> extent == 1 ? dice.between(1, 3) : extent).toArray();
+        int[] widened = Arrays.stream(x.shape())
+                .map(extent -> extent == 1 ? dice.between(1, 3) : extent)
+                .toArray();
         return fresh(x.type(), -3, 3, dice.within(widened));
     }
 
@@ -234,15 +238,21 @@ final class RandomGraph {
         }
 
         List<Known> add(int count) {
-            String[] results = IntStream.range(0, count).mapToObj(_ -> "v" + names++).toArray(String[]::new);
-            String[] sources = operands.stream().map(value -> value == null ? "" : value.name()).toArray(String[]::new);
+            String[] results =
+                    IntStream.range(0, count).mapToObj(_ -> "v" + names++).toArray(String[]::new);
+            String[] sources = operands.stream()
+                    .map(value -> value == null ? "" : value.name())
+                    .toArray(String[]::new);
             NodeBuilder node = NodeBuilder.node(operator, sources).to(results);
             attributes.forEach(node::with);
-            List<Known> present = operands.stream().filter(Objects::nonNull).distinct().toList();
+            List<Known> present =
+                    operands.stream().filter(Objects::nonNull).distinct().toList();
             GraphBuilder alone = new GraphBuilder().add(node).outputs(results);
             present.forEach(value -> alone.weight(value.name(), value.tensor()));
             List<Tensor> tensors = Oracle.evaluate(alone.model(opset)).orElseThrow(Abandoned::new);
-            List<Known> values = IntStream.range(0, count).mapToObj(i -> judge(results[i], tensors.get(i), present)).toList();
+            List<Known> values = IntStream.range(0, count)
+                    .mapToObj(i -> judge(results[i], tensors.get(i), present))
+                    .toList();
             graph.add(node);
             computed.addAll(values.reversed());
             operators.add(operator);
@@ -263,7 +273,8 @@ final class RandomGraph {
             boolean exact = RATIONAL.contains(operator)
                     && present.stream().allMatch(value -> value.exact() && isShort(value.tensor()))
                     && isShort(tensor);
-            double inherited = present.stream().mapToDouble(Known::tolerance).max().orElse(0);
+            double inherited =
+                    present.stream().mapToDouble(Known::tolerance).max().orElse(0);
             double magnified = inherited * (operator.equals("MatMul") || operator.equals("Mul") ? 4 : 1.5);
             double own = (half ? 4e-3 : 5e-5) * Math.max(largest, 1);
             return new Known(name, tensor, exact, exact ? 0 : magnified + own);

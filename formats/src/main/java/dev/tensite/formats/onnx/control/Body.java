@@ -22,7 +22,8 @@ enum Body {
     record Trip(Term proceeds, List<Datum> carried, List<Term> stacked) {
         /** All but the condition. */
         List<Term> tensors() {
-            return Stream.concat(carried.stream().map(Datum::asTensor), stacked.stream()).toList();
+            return Stream.concat(carried.stream().map(Datum::asTensor), stacked.stream())
+                    .toList();
         }
     }
 
@@ -41,7 +42,9 @@ enum Body {
         return new Trip(
                 this == LOOP ? results.getFirst().asTensor().reshape().cast(ElementType.BOOL) : proceeds,
                 results.subList(firstStacked - carried.size(), firstStacked),
-                results.subList(firstStacked, results.size()).stream().map(Datum::asTensor).toList());
+                results.subList(firstStacked, results.size()).stream()
+                        .map(Datum::asTensor)
+                        .toList());
     }
 
     List<Port> stackedPorts(Subgraph graph, int carried) {

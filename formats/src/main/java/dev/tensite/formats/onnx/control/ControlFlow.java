@@ -23,11 +23,13 @@ public final class ControlFlow {
     }
 
     private static List<Datum> branch(Call call) {
-        return call.subgraph(call.longValue(0) != 0 ? "then_branch" : "else_branch").apply(List.of());
+        return call.subgraph(call.longValue(0) != 0 ? "then_branch" : "else_branch")
+                .apply(List.of());
     }
 
     private static List<Datum> loop(Call call) {
-        List<Datum> carried = IntStream.range(2, call.inputCount()).mapToObj(call::datum).toList();
+        List<Datum> carried =
+                IntStream.range(2, call.inputCount()).mapToObj(call::datum).toList();
         long limit = call.has(0) ? Math.max(call.longValue(0), 0) : Long.MAX_VALUE;
         long trips = call.has(1) && call.longValue(1) == 0 ? 0 : limit;
         return new Repetition(call.subgraph("body"), Body.LOOP, carried, List.of()).run(trips);
@@ -47,7 +49,9 @@ public final class ControlFlow {
         int[] outputAxes = attributes.integers("scan_output_axes", stacked, 0);
         int[] outputDirections = attributes.integers("scan_output_directions", stacked, 0);
         for (int i = 0; i < stacked; i++) {
-            results.set(states + i, facing(results.get(states + i), outputDirections[i]).moveAxis(0, outputAxes[i]));
+            results.set(
+                    states + i,
+                    facing(results.get(states + i), outputDirections[i]).moveAxis(0, outputAxes[i]));
         }
         return results;
     }
@@ -78,12 +82,16 @@ public final class ControlFlow {
                 Term row = call.input(1 + i).slice(0, batch, batch + 1).squeeze(0);
                 rows.add(i < states ? row : facing(row.slice(0, 0, length), directions[i - states]));
             }
-            List<Term> results = new ArrayList<>(scan(call, rows.subList(0, states), rows.subList(states, rows.size())));
+            List<Term> results =
+                    new ArrayList<>(scan(call, rows.subList(0, states), rows.subList(states, rows.size())));
             results.subList(states, results.size()).replaceAll(stacked -> lengthened(stacked, longest));
             byBatch.add(results);
         }
         return IntStream.range(0, byBatch.getFirst().size())
-                .mapToObj(i -> Sequences.stack(call.trace(), 0, byBatch.stream().map(results -> results.get(i)).toList()))
+                .mapToObj(i -> Sequences.stack(
+                        call.trace(),
+                        0,
+                        byBatch.stream().map(results -> results.get(i)).toList()))
                 .toList();
     }
 

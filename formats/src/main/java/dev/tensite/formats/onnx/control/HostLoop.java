@@ -43,7 +43,9 @@ final class HostLoop implements HostFunction {
         this.trips = trips;
         this.carried = loop.carried().size();
         this.sliced = loop.sliced().size();
-        this.captured = loop.graph().captured().stream().map(datum -> datum.asTensor().constant()).toList();
+        this.captured = loop.graph().captured().stream()
+                .map(datum -> datum.asTensor().constant())
+                .toList();
     }
 
     /** Runs at least one trip. */
@@ -67,7 +69,8 @@ final class HostLoop implements HostFunction {
         List<Term> slices = inputs.subList(carried, carried + sliced).stream()
                 .map(term -> term.gather(0, number))
                 .toList();
-        Body.Trip result = body.trip(graph.apply(trace, around), number, Datum.ofEach(inputs.subList(0, carried)), slices);
+        Body.Trip result =
+                body.trip(graph.apply(trace, around), number, Datum.ofEach(inputs.subList(0, carried)), slices);
         List<Term> outputs = new ArrayList<>(result.tensors());
         outputs.add(result.proceeds());
         return outputs;
@@ -101,7 +104,8 @@ final class HostLoop implements HostFunction {
             if (number == 0) {
                 layers.forEach(layer -> piles.add(new Pile(layer.type())));
             }
-            long bytesPerTrip = layers.stream().mapToLong(layer -> layer.type().byteSize()).sum();
+            long bytesPerTrip =
+                    layers.stream().mapToLong(layer -> layer.type().byteSize()).sum();
             host.checkMemory(Pile.SLACK * (number + 1) * bytesPerTrip);
             for (int i = 0; i < layers.size(); i++) {
                 piles.get(i).add(layers.get(i));

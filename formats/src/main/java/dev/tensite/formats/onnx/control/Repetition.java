@@ -79,13 +79,18 @@ record Repetition(Subgraph graph, Body body, List<Datum> carried, List<Term> sli
                 throw tooLong(ModelLimits.UNROLLED_TRIPS);
             }
             Term number = trace.constant(Tensor.scalar((long) done.size()));
-            done.add(body.trip(graph, number, state, sliced.stream().map(term -> term.gather(0, number)).toList()));
+            done.add(body.trip(
+                    graph,
+                    number,
+                    state,
+                    sliced.stream().map(term -> term.gather(0, number)).toList()));
             state = done.getLast().carried();
         } while (done.size() < trips && holds(done.getLast().proceeds()));
         List<Datum> results = new ArrayList<>(state);
         for (int i = 0; i < done.getFirst().stacked().size(); i++) {
             int output = i;
-            List<Term> layers = done.stream().map(trip -> trip.stacked().get(output)).toList();
+            List<Term> layers =
+                    done.stream().map(trip -> trip.stacked().get(output)).toList();
             results.add(Datum.of(Sequences.stack(trace, 0, layers)));
         }
         return results;
@@ -97,7 +102,8 @@ record Repetition(Subgraph graph, Body body, List<Datum> carried, List<Term> sli
         List<Datum> results = new ArrayList<>(carried);
         Optional<List<Term>> traced = ports.isEmpty() ? Optional.empty() : tracedWithoutTrips();
         for (Port port : ports) {
-            TensorType type = traced.map(terms -> terms.get(results.size()).type()).orElseGet(() -> emptyStack(port));
+            TensorType type =
+                    traced.map(terms -> terms.get(results.size()).type()).orElseGet(() -> emptyStack(port));
             results.add(Datum.of(graph.trace().constant(Tensor.zeros(type))));
         }
         return results;

@@ -29,7 +29,11 @@ public final class Sequences {
         table.addGeneral("SequenceEmpty", 11, _ -> sequence(List.of())).typeAttributes("dtype");
         table.addGeneral("SequenceErase", 11, Sequences::erase);
         table.addGeneral("SequenceInsert", 11, Sequences::insert);
-        table.add("SequenceLength", 11, call -> call.trace().constant(Tensor.scalar((long) elements(call).size())));
+        table.add(
+                "SequenceLength",
+                11,
+                call -> call.trace()
+                        .constant(Tensor.scalar((long) elements(call).size())));
         table.addGeneral("SequenceMap", 17, Sequences::map);
         table.addGeneral("SplitToSequence", 11, Sequences::splitToSequence);
     }
@@ -37,7 +41,8 @@ public final class Sequences {
     /** Cuts an axis into consecutive parts. */
     public static List<Term> split(Term x, int axis, int[] sizes) {
         if (Arrays.stream(sizes).asLongStream().sum() != x.extent(axis)) {
-            throw new BadRequestException("sizes " + Shapes.text(sizes) + " do not add up to axis " + axis + " of " + x);
+            throw new BadRequestException(
+                    "sizes " + Shapes.text(sizes) + " do not add up to axis " + axis + " of " + x);
         }
         List<Term> parts = new ArrayList<>();
         int start = 0;
@@ -50,7 +55,8 @@ public final class Sequences {
 
     /** Joins tensors of one shape along a new axis. */
     static Term stack(Trace trace, int axis, List<Term> elements) {
-        return trace.concat(axis, elements.stream().map(term -> term.unsqueeze(axis)).toList());
+        return trace.concat(
+                axis, elements.stream().map(term -> term.unsqueeze(axis)).toList());
     }
 
     private static List<Term> elements(Call call) {
@@ -118,8 +124,9 @@ public final class Sequences {
             results.add(body.apply(arguments));
         }
         return IntStream.range(0, body.outputs().size())
-                .<Datum>mapToObj(output -> new Datum.Sequence(
-                        results.stream().map(result -> result.get(output).asTensor()).toList()))
+                .<Datum>mapToObj(output -> new Datum.Sequence(results.stream()
+                        .map(result -> result.get(output).asTensor())
+                        .toList()))
                 .toList();
     }
 

@@ -74,7 +74,8 @@ public final class ModelFile {
 
     /** Recognises the files that are most often taken for ONNX, by their first bytes. */
     static Optional<String> otherKind(MemorySegment bytes) {
-        byte[] head = bytes.asSlice(0, Math.min(SNIFFED_BYTES, bytes.byteSize())).toArray(ValueLayout.JAVA_BYTE);
+        byte[] head =
+                bytes.asSlice(0, Math.min(SNIFFED_BYTES, bytes.byteSize())).toArray(ValueLayout.JAVA_BYTE);
         String start = new String(head, StandardCharsets.ISO_8859_1);
         if (start.startsWith("version https://git-lfs")) {
             return Optional.of("the file is a Git LFS pointer, not the content; fetch that with \"git lfs pull\"");

@@ -93,7 +93,8 @@ final class Skeleton {
             switch (content) {
                 case OTHER -> output.writeRawBytes(copy(file, at, field.end()));
                 case RAW -> output.writeMessage(TensorProto.RAW_RANGE_FIELD_NUMBER, field.range());
-                default -> output.writeBytes(field.number(), strip(file, field.start(), field.end(), content, depth + 1));
+                default ->
+                    output.writeBytes(field.number(), strip(file, field.start(), field.end(), content, depth + 1));
             }
             at = field.end();
         }

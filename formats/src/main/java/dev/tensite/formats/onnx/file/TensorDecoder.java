@@ -81,7 +81,9 @@ public final class TensorDecoder {
     }
 
     private MemorySegment inFile(RangeProto range) {
-        if (range.getOffset() < 0 || range.getLength() < 0 || range.getLength() > bytes.byteSize() - range.getOffset()) {
+        if (range.getOffset() < 0
+                || range.getLength() < 0
+                || range.getLength() > bytes.byteSize() - range.getOffset()) {
             throw new InvalidModelException("its elements lie outside the file");
         }
         return bytes.asSlice(range.getOffset(), range.getLength());

@@ -143,7 +143,8 @@ public final class Call {
 
     private List<Datum> rounded(List<Datum> results) {
         for (int i = 0; i < inputCount(); i++) {
-            if (datum(i) instanceof Datum.Single(Term term) && term.elementType().isFloat()) {
+            if (datum(i) instanceof Datum.Single(Term term)
+                    && term.elementType().isFloat()) {
                 return term.elementType().byteSize() == 2 ? rounded(results, term.elementType()) : results;
             }
         }

@@ -35,7 +35,7 @@ public final class CompiledModel implements ModelDefinition {
             WeightScope scope) {
         GraphCompiler compiler = new GraphCompiler(proto, table, decoder);
         CompiledModel model = new CompiledModel(compiler.compile(proto), metadata);
-        Map<Tensor, Constant> made = new IdentityHashMap<>();
+        IdentityHashMap<Tensor, Constant> made = new IdentityHashMap<>();
         for (Tensor tensor : compiler.weights()) {
             model.weights.add(tensor == null ? null : made.computeIfAbsent(tensor, scope::weight));
         }

@@ -41,8 +41,8 @@ final class GraphCompiler {
     private final OperatorTable table;
     private final Functions functions;
     private final TensorDecoder decoder;
-    private final Map<AttributeProto, Object> decoded = new IdentityHashMap<>();
-    private final Map<TensorProto, Tensor> initialisers = new IdentityHashMap<>();
+    private final IdentityHashMap<AttributeProto, Object> decoded = new IdentityHashMap<>();
+    private final IdentityHashMap<TensorProto, Tensor> initialisers = new IdentityHashMap<>();
     private final Set<FunctionProto> expanding = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<@Nullable Tensor> weights = new ArrayList<>();
     private final BitSet fixed = new BitSet();
@@ -225,13 +225,15 @@ final class GraphCompiler {
         // A default cannot refer to other attributes, or a graph among them could hold itself.
         Place defaults = new Place(body.names(), body.opsets(), Map.of(), body.path(), body.depth());
         function.getAttributeProtoList()
-                .forEach(fallback -> body.arguments().putIfAbsent(fallback.getName(), new Argument(fallback, defaults)));
+                .forEach(
+                        fallback -> body.arguments().putIfAbsent(fallback.getName(), new Argument(fallback, defaults)));
         nodes(function.getNodeList(), body, steps);
         for (int i = 0; i < outputs.size(); i++) {
             Ints result = Ints.of(body.names().find(function.getOutput(i)));
             String label = "output " + i + body.path();
             Ints target = Ints.of(outputs.get(i));
-            steps.add(new Step(operator("", "Identity"), 1, label, result, target, Ints.of(), new Attributes(Map.of())));
+            steps.add(
+                    new Step(operator("", "Identity"), 1, label, result, target, Ints.of(), new Attributes(Map.of())));
         }
         expanding.remove(function);
     }
@@ -261,7 +263,9 @@ final class GraphCompiler {
             }
             return floats;
         } else if (kind == AttributeProto.Kind.STRINGS || attribute.getStringsCount() > 0) {
-            return attribute.getStringsList().stream().map(ByteString::toStringUtf8).toArray(String[]::new);
+            return attribute.getStringsList().stream()
+                    .map(ByteString::toStringUtf8)
+                    .toArray(String[]::new);
         }
         return switch (kind == AttributeProto.Kind.UNDEFINED ? scalarKind(attribute) : kind) {
             case INT -> attribute.getI();

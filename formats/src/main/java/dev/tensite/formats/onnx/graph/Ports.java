@@ -20,7 +20,8 @@ public final class Ports {
     public static List<Port> inputs(GraphProto graph) {
         Set<String> initialised = new HashSet<>();
         graph.getInitializerList().forEach(tensor -> initialised.add(tensor.getName()));
-        graph.getSparseInitializerList().forEach(tensor -> initialised.add(tensor.getValues().getName()));
+        graph.getSparseInitializerList()
+                .forEach(tensor -> initialised.add(tensor.getValues().getName()));
         return graph.getInputList().stream()
                 .map(input -> initialised.contains(input.getName()) ? of(input).asOptional() : of(input))
                 .sorted(Comparator.comparing(Port::isOptional))
@@ -34,11 +35,13 @@ public final class Ports {
     private static Port of(ValueInfoProto value) {
         TypeProto.Dense type = value.getType().getTensorType();
         Port named = Port.named(value.getName());
-        Port typed = DataTypes.find(type.getElemType()).map(named::withElementType).orElse(named);
+        Port typed =
+                DataTypes.find(type.getElemType()).map(named::withElementType).orElse(named);
         if (!type.hasShape()) {
             return typed;
         }
-        return typed.withDimensions(type.getShape().getDimList().stream().map(Ports::dimension).toList());
+        return typed.withDimensions(
+                type.getShape().getDimList().stream().map(Ports::dimension).toList());
     }
 
     /** Exporters write 0 and -1 for an extent that they do not know. */

@@ -11,7 +11,8 @@ import java.util.stream.IntStream;
  * @param outputs {@link #NONE} for each output that nothing reads
  * @param captures what the node's subgraphs read from outside
  */
-record Step(Operator operator, int opset, String label, Ints inputs, Ints outputs, Ints captures, Attributes attributes) {
+record Step(
+        Operator operator, int opset, String label, Ints inputs, Ints outputs, Ints captures, Attributes attributes) {
     static final int NONE = -1;
 
     /** Every slot that must be filled before this step. */

@@ -67,7 +67,8 @@ public final class Survey {
 
     private void graph(GraphProto graph, Opsets opsets, int depth) {
         graph.getInitializerList().forEach(tensor -> elementType(tensor.getDataType()));
-        graph.getSparseInitializerList().forEach(tensor -> elementType(tensor.getValues().getDataType()));
+        graph.getSparseInitializerList()
+                .forEach(tensor -> elementType(tensor.getValues().getDataType()));
         nodes(graph.getNodeList(), opsets, depth);
     }
 

@@ -32,7 +32,8 @@ final class Activations {
         table.add("HardSwish", 14, Activations::hardSwish).widened();
         table.add("Hardmax", 1, call -> alongAxis(call, Activations::hardmax));
         table.add("LeakyRelu", 1, Activations::leakyRelu).widened();
-        table.add("LogSoftmax", 1, call -> alongAxis(call, Activations::logSoftmax)).widened();
+        table.add("LogSoftmax", 1, call -> alongAxis(call, Activations::logSoftmax))
+                .widened();
         table.add("Mish", 18, Activations::mish).widened();
         table.add("PRelu", 1, Activations::parametricRelu);
         table.add("Relu", 1, call -> call.input(0).max(0));
@@ -82,7 +83,8 @@ final class Activations {
     }
 
     private static Term gelu(Call call) {
-        return Gelu.of(call.input(0), call.attributes().choice("approximate", Approximation.NONE) == Approximation.TANH);
+        return Gelu.of(
+                call.input(0), call.attributes().choice("approximate", Approximation.NONE) == Approximation.TANH);
     }
 
     private static Term hardSigmoid(Call call) {

@@ -20,7 +20,8 @@ final class Arithmetic {
         table.add("Div", 1, binary(Term::div)).note("An integer divided by 0 is 0.");
         table.add("Floor", 1, call -> call.input(0).map(Unary.FLOOR));
         table.add("Max", 1, call -> fold(call, Binary.MAX));
-        table.add("Mean", 1, call -> fold(call, Binary.ADD).div(call.inputCount())).widened();
+        table.add("Mean", 1, call -> fold(call, Binary.ADD).div(call.inputCount()))
+                .widened();
         table.add("Min", 1, call -> fold(call, Binary.MIN));
         table.add("Mod", 10, Arithmetic::modulo).note("An integer modulo 0 is 0.");
         table.add("Mul", 1, binary(Term::mul));

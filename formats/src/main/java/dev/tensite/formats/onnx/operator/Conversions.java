@@ -26,7 +26,9 @@ final class Conversions {
     /** Applies a function of floats, to integers by way of float64. */
     static Term inFloats(Term x, UnaryOperator<Term> function) {
         ElementType type = x.elementType();
-        return type.isFloat() ? function.apply(x) : function.apply(x.cast(ElementType.FLOAT64)).cast(type);
+        return type.isFloat()
+                ? function.apply(x)
+                : function.apply(x.cast(ElementType.FLOAT64)).cast(type);
     }
 
     private static Term bitCast(Call call) {
@@ -41,9 +43,8 @@ final class Conversions {
     }
 
     private static List<Term> dropout(Call call) {
-        boolean training = call.opset() < 7
-                ? !call.attributes().flag("is_test", false)
-                : call.has(2) && call.longValue(2) != 0;
+        boolean training =
+                call.opset() < 7 ? !call.attributes().flag("is_test", false) : call.has(2) && call.longValue(2) != 0;
         if (training && (call.has(1) ? call.real(1) : call.attributes().real("ratio", 0.5f)) != 0) {
             throw new UnsupportedException("training mode is random and is not supported; export for inference");
         }

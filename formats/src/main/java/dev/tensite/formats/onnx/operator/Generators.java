@@ -18,7 +18,10 @@ final class Generators {
         table.add("ConstantOfShape", 9, Generators::filled);
         table.add("Range", 11, Generators::range).widened();
         table.add("Shape", 1, Generators::shape);
-        table.add("Size", 1, call -> call.trace().constant(Tensor.scalar(call.input(0).type().size())));
+        table.add(
+                "Size",
+                1,
+                call -> call.trace().constant(Tensor.scalar(call.input(0).type().size())));
     }
 
     private static Term filled(Call call) {

@@ -17,8 +17,13 @@ final class Reductions {
         table.add("ArgMax", 1, call -> position(call, true));
         table.add("ArgMin", 1, call -> position(call, false));
         table.add("ReduceL1", 1, over((x, axes) -> x.abs().reduce(Fold.SUM, axes)));
-        table.add("ReduceL2", 1, overFloats((x, axes) -> sumOfSquares(x, axes).sqrt())).widened();
-        table.add("ReduceLogSum", 1, overFloats((x, axes) -> x.reduce(Fold.SUM, axes).log())).widened();
+        table.add("ReduceL2", 1, overFloats((x, axes) -> sumOfSquares(x, axes).sqrt()))
+                .widened();
+        table.add(
+                        "ReduceLogSum",
+                        1,
+                        overFloats((x, axes) -> x.reduce(Fold.SUM, axes).log()))
+                .widened();
         table.add("ReduceLogSumExp", 1, overFloats(Reductions::logSumExp)).widened();
         table.add("ReduceMax", 1, folding(Fold.MAX));
         table.add("ReduceMean", 1, over(Term::mean));
@@ -43,7 +48,10 @@ final class Reductions {
             int[] given = call.integers("axes", 1);
             int[] axes = given.length == 0 && !call.attributes().flag("noop_with_empty_axes", false)
                     ? Shapes.range(0, x.rank())
-                    : Arrays.stream(given).map(axis -> Shapes.axis(axis, x.rank())).distinct().toArray();
+                    : Arrays.stream(given)
+                            .map(axis -> Shapes.axis(axis, x.rank()))
+                            .distinct()
+                            .toArray();
             return keptIfAsked(call, reduction.apply(x, axes), axes);
         };
     }

@@ -53,7 +53,8 @@ final class Reshaping {
                 inferred = axis;
             } else if (shape[axis] == 0) {
                 if (axis >= x.rank()) {
-                    throw new BadRequestException(Shapes.text(shape) + " copies axis " + axis + ", which " + x + " lacks");
+                    throw new BadRequestException(
+                            Shapes.text(shape) + " copies axis " + axis + ", which " + x + " lacks");
                 }
                 shape[axis] = x.extent(axis);
                 source[axis] = 1;
@@ -74,7 +75,8 @@ final class Reshaping {
         int[] axes = call.integers("axes", 1);
         return axes.length > 0
                 ? x.squeeze(axes)
-                : x.reshape(Arrays.stream(x.shape()).filter(extent -> extent != 1).toArray());
+                : x.reshape(
+                        Arrays.stream(x.shape()).filter(extent -> extent != 1).toArray());
     }
 
     private static Term unsqueeze(Call call) {
@@ -107,6 +109,7 @@ final class Reshaping {
         if (call.attributes().has("perm")) {
             return x.transpose(call.attributes().integers("perm"));
         }
-        return x.transpose(IntStream.range(0, x.rank()).map(axis -> x.rank() - 1 - axis).toArray());
+        return x.transpose(
+                IntStream.range(0, x.rank()).map(axis -> x.rank() - 1 - axis).toArray());
     }
 }

@@ -22,7 +22,9 @@ final class Slicing {
     }
 
     private static Term concat(Call call) {
-        int axis = call.opset() < 4 ? call.attributes().integer("axis", 1) : call.attributes().integer("axis");
+        int axis = call.opset() < 4
+                ? call.attributes().integer("axis", 1)
+                : call.attributes().integer("axis");
         List<Term> parts = call.inputs();
         // Exporters start a cache or a list with an empty tensor whose other extents are arbitrary.
         if (parts.stream().anyMatch(part -> part.size() > 0)) {

@@ -53,7 +53,8 @@ final class Transcendentals {
     private static Term asinh(Term x) {
         Term size = x.abs();
         Term square = size.mul(size);
-        Term result = unlessHuge(size, size.add(square.div(square.add(1).sqrt().add(1))).map(Unary.LOG1P));
+        Term result = unlessHuge(
+                size, size.add(square.div(square.add(1).sqrt().add(1))).map(Unary.LOG1P));
         return x.lessThan(x.scalar(0)).select(result.neg(), result);
     }
 

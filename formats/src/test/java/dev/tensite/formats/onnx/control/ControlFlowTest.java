@@ -43,24 +43,35 @@ class ControlFlowTest {
     private static ModelProto loop(GraphBuilder body, String... outputs) {
         return new GraphBuilder()
                 .inputs("trips", "condition", "x")
-                .add(node("Loop", "trips", "condition", "x").with("body", body).to(outputs).named("again"))
+                .add(node("Loop", "trips", "condition", "x")
+                        .with("body", body)
+                        .to(outputs)
+                        .named("again"))
                 .outputs(outputs)
                 .model(17);
     }
 
     private static GraphBuilder runningSum() {
-        return new GraphBuilder().inputs("sum", "item").add(node("Add", "sum", "item").to("next")).outputs("next", "next");
+        return new GraphBuilder()
+                .inputs("sum", "item")
+                .add(node("Add", "sum", "item").to("next"))
+                .outputs("next", "next");
     }
 
     @Test
     void aComputedConditionChoosesTheBranchInEveryCall() {
-        GraphBuilder doubled = new GraphBuilder().add(node("Concat", "x", "x").with("axis", 0).to("a")).outputs("a");
+        GraphBuilder doubled = new GraphBuilder()
+                .add(node("Concat", "x", "x").with("axis", 0).to("a"))
+                .outputs("a");
         GraphBuilder negated = new GraphBuilder().add(node("Neg", "x").to("b")).outputs("b");
         GraphBuilder graph = new GraphBuilder()
                 .inputs("x")
                 .weight("zero", floats(0))
                 .add(node("Greater", "x", "zero").to("positive"))
-                .add(node("If", "positive").with("then_branch", doubled).with("else_branch", negated).to("y"))
+                .add(node("If", "positive")
+                        .with("then_branch", doubled)
+                        .with("else_branch", negated)
+                        .to("y"))
                 .outputs("y");
         try (Model model = load(graph.model(13))) {
             assertThat(model.run(floats(2)).get(0)).isEqualTo(floats(2, 2));
@@ -71,11 +82,14 @@ class ControlFlowTest {
 
     @Test
     void aCountedLoopCarriesAndStacks() {
-        ModelProto model = loop(body(node("Add", "state", "x").to("next")).outputs("go", "next", "i", "state"), "y", "n", "s");
+        ModelProto model =
+                loop(body(node("Add", "state", "x").to("next")).outputs("go", "next", "i", "state"), "y", "n", "s");
         assertThat(run(model, Tensor.scalar(3L), TRUE, floats(1, 2)))
-                .containsExactly(floats(4, 8), longs(0, 1, 2), floats(1, 2, 2, 4, 3, 6).reshape(3, 2));
+                .containsExactly(
+                        floats(4, 8), longs(0, 1, 2), floats(1, 2, 2, 4, 3, 6).reshape(3, 2));
         for (Tensor[] never : new Tensor[][] {{Tensor.scalar(0L), TRUE}, {Tensor.scalar(3L), Tensor.scalar(false)}}) {
-            assertThat(run(model, never[0], never[1], floats(1, 2))).containsExactly(floats(1, 2), longs(), counting(0, 2));
+            assertThat(run(model, never[0], never[1], floats(1, 2)))
+                    .containsExactly(floats(1, 2), longs(), counting(0, 2));
         }
     }
 
@@ -84,7 +98,9 @@ class ControlFlowTest {
         byte[] bytes = new GraphBuilder()
                 .inputs("x")
                 .weight("trips", Tensor.scalar(10_000L))
-                .add(node("Loop", "trips", "", "x").with("body", body(node("Neg", "state").to("next")).outputs("go", "next")).to("y"))
+                .add(node("Loop", "trips", "", "x")
+                        .with("body", body(node("Neg", "state").to("next")).outputs("go", "next"))
+                        .to("y"))
                 .outputs("y")
                 .model(17)
                 .toByteArray();
@@ -94,12 +110,17 @@ class ControlFlowTest {
                 scope,
                 List.of(TensorType.of(FLOAT32, 2)),
                 (trace, inputs) -> model.trace(trace, Map.of("x", inputs.getFirst()), List.of("y")));
-        assertThat(program.nodes()).map(node -> node.operation().id()).containsOnlyOnce("loop").doesNotContain("neg");
+        assertThat(program.nodes())
+                .map(node -> node.operation().id())
+                .containsOnlyOnce("loop")
+                .doesNotContain("neg");
     }
 
     @Test
     void aConditionEndsTheLoopAtAnotherTripInEachCall() {
-        GraphBuilder body = body(node("Add", "state", "x").to("next"), node("Less", "next", "ten").to("more"))
+        GraphBuilder body = body(
+                        node("Add", "state", "x").to("next"),
+                        node("Less", "next", "ten").to("more"))
                 .weight("ten", floats(10))
                 .outputs("more", "next", "next");
         try (Model model = load(loop(body, "y", "all"))) {
@@ -113,14 +134,18 @@ class ControlFlowTest {
 
     @Test
     void aConditionThatIsAlwaysFalseLeavesOneTrip() {
-        GraphBuilder body = body(node("Add", "state", "x").to("next"), node("Not", "go").to("stop")).outputs("stop", "next");
+        GraphBuilder body = body(
+                        node("Add", "state", "x").to("next"), node("Not", "go").to("stop"))
+                .outputs("stop", "next");
         assertThat(run(loop(body, "y"), Tensor.scalar(5L), TRUE, floats(1))).containsExactly(floats(2));
     }
 
     @Test
     void theStateMayGrow() {
-        GraphBuilder body = body(node("Concat", "state", "x").with("axis", 0).to("next")).outputs("go", "next");
-        assertThat(run(loop(body, "y"), Tensor.scalar(2L), TRUE, floats(1, 2))).containsExactly(floats(1, 2, 1, 2, 1, 2));
+        GraphBuilder body =
+                body(node("Concat", "state", "x").with("axis", 0).to("next")).outputs("go", "next");
+        assertThat(run(loop(body, "y"), Tensor.scalar(2L), TRUE, floats(1, 2)))
+                .containsExactly(floats(1, 2, 1, 2, 1, 2));
         assertThatThrownBy(() -> run(loop(body.outputs("next"), "y", "all"), Tensor.scalar(2L), TRUE, floats(1)))
                 .isInstanceOf(BadRequestException.class)
                 .hasMessageContainingAll("\"again\"", "to stack");
@@ -132,15 +157,23 @@ class ControlFlowTest {
                 .inputs("j", "on", "total")
                 .add(node("Add", "total", "x").to("raised"))
                 .outputs("on", "raised");
-        GraphBuilder outer = body(node("Loop", "i", "", "state").with("body", inner).to("next")).outputs("go", "next");
+        GraphBuilder outer = body(node("Loop", "i", "", "state")
+                        .with("body", inner)
+                        .to("next"))
+                .outputs("go", "next");
         assertThat(run(loop(outer, "y"), Tensor.scalar(4L), TRUE, floats(1))).containsExactly(floats(7));
     }
 
     @Test
     void anEndlessLoopStopsAtTheDeadline() {
         try (Model model = load(loop(body(node("Neg", "state").to("next")).outputs("go", "next"), "y"))) {
-            Map<String, Tensor> inputs = Map.of("trips", Tensor.scalar(Long.MAX_VALUE), "condition", TRUE, "x", floats(1));
-            assertThatThrownBy(() -> model.run(inputs, RunOptions.builder().deadline(Duration.ofMillis(100)).build()))
+            Map<String, Tensor> inputs =
+                    Map.of("trips", Tensor.scalar(Long.MAX_VALUE), "condition", TRUE, "x", floats(1));
+            assertThatThrownBy(() -> model.run(
+                            inputs,
+                            RunOptions.builder()
+                                    .deadline(Duration.ofMillis(100))
+                                    .build()))
                     .isInstanceOf(CancelledException.class);
         }
     }
@@ -155,7 +188,8 @@ class ControlFlowTest {
                 .with("scan_output_axes", new int[] {1})
                 .with("scan_output_directions", new int[] {1})
                 .outputs(2, floats(0, 0), counting(2, 3));
-        assertThat(results).containsExactly(floats(3, 12), floats(3, 3, 2, 12, 9, 5).reshape(2, 3));
+        assertThat(results)
+                .containsExactly(floats(3, 12), floats(3, 3, 2, 12, 9, 5).reshape(2, 3));
     }
 
     @Test
@@ -164,20 +198,30 @@ class ControlFlowTest {
                 .with("body", runningSum())
                 .with("num_scan_inputs", 1)
                 .outputs(2, longs(3, 2), floats(0, 10), counting(2, 3));
-        assertThat(results).containsExactly(floats(3, 17), floats(0, 1, 3, 13, 17, 0).reshape(2, 3));
+        assertThat(results)
+                .containsExactly(floats(3, 17), floats(0, 1, 3, 13, 17, 0).reshape(2, 3));
     }
 
     @Test
     void aLoopMayAppendToASequence() {
-        GraphBuilder body = body(node("SequenceAt", "rows", "i").to("row"), node("Neg", "row").to("item"))
+        GraphBuilder body = body(
+                        node("SequenceAt", "rows", "i").to("row"),
+                        node("Neg", "row").to("item"))
                 .add(node("SequenceInsert", "state", "item").to("next"))
                 .outputs("go", "next");
         GraphBuilder graph = new GraphBuilder()
                 .inputs("x")
-                .add(node("SplitToSequence", "x").with("keepdims", 0).to("rows"), node("SequenceLength", "rows").to("count"))
-                .add(node("SequenceEmpty").to("none"), node("Loop", "count", "", "none").with("body", body).to("list"))
+                .add(
+                        node("SplitToSequence", "x").with("keepdims", 0).to("rows"),
+                        node("SequenceLength", "rows").to("count"))
+                .add(
+                        node("SequenceEmpty").to("none"),
+                        node("Loop", "count", "", "none").with("body", body).to("list"))
                 .add(node("SequenceErase", "list").to("rest"))
-                .add(node("ConcatFromSequence", "rest").with("axis", -1).with("new_axis", 1).to("y"))
+                .add(node("ConcatFromSequence", "rest")
+                        .with("axis", -1)
+                        .with("new_axis", 1)
+                        .to("y"))
                 .outputs("y");
         assertThat(run(graph.model(17), floats(1, 2, 3, 4, 5, 6).reshape(3, 2)))
                 .containsExactly(floats(-1, -3, -2, -4).reshape(2, 2));
@@ -185,11 +229,18 @@ class ControlFlowTest {
 
     @Test
     void sequencesAreMappedAndOptionalsOpened() {
-        GraphBuilder add = new GraphBuilder().inputs("a", "b").add(node("Add", "a", "b").to("c")).outputs("c");
+        GraphBuilder add = new GraphBuilder()
+                .inputs("a", "b")
+                .add(node("Add", "a", "b").to("c"))
+                .outputs("c");
         GraphBuilder graph = new GraphBuilder()
                 .inputs("x", "z")
-                .add(node("SequenceConstruct", "x", "z").to("pair"), node("Optional", "pair").to("maybe"))
-                .add(node("OptionalHasElement", "maybe").to("has"), node("OptionalGetElement", "maybe").to("list"))
+                .add(
+                        node("SequenceConstruct", "x", "z").to("pair"),
+                        node("Optional", "pair").to("maybe"))
+                .add(
+                        node("OptionalHasElement", "maybe").to("has"),
+                        node("OptionalGetElement", "maybe").to("list"))
                 .add(node("SequenceMap", "list", "z").with("body", add).to("sums"))
                 .add(node("ConcatFromSequence", "sums").with("axis", 0).to("y"))
                 .outputs("has", "y");

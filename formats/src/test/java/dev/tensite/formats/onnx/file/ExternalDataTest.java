@@ -59,7 +59,10 @@ class ExternalDataTest {
     /** Writes only the table's last two elements, which leaves the rest a hole. */
     private Path weights(String name, long elements) throws IOException {
         try (FileChannel channel = FileChannel.open(file(name), CREATE_NEW, WRITE, SPARSE)) {
-            ByteBuffer last = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putFloat(6).putFloat(7);
+            ByteBuffer last = ByteBuffer.allocate(8)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .putFloat(6)
+                    .putFloat(7);
             channel.write(last.flip(), 3 + 4 * (elements - 2));
         }
         return file(name);
@@ -67,12 +70,15 @@ class ExternalDataTest {
 
     private static void assertAnswers(Path file) {
         try (Model model = load(file)) {
-            assertThat(model.run(longs(-1, 0)).get(0)).isEqualTo(floats(6, 7, 0, 0).reshape(2, 2));
+            assertThat(model.run(longs(-1, 0)).get(0))
+                    .isEqualTo(floats(6, 7, 0, 0).reshape(2, 2));
         }
     }
 
     private static void assertRefused(Path file, String cause) {
-        assertThatThrownBy(() -> load(file)).isInstanceOf(InvalidModelException.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> load(file))
+                .isInstanceOf(InvalidModelException.class)
+                .hasMessageContaining(cause);
     }
 
     @Test
@@ -116,6 +122,7 @@ class ExternalDataTest {
         assertRefused(model("model.onnx", "weights.bin"), "truncated");
         Files.writeString(file("pointer.bin"), "version https://git-lfs.github.com/spec/v1\n");
         assertRefused(Files.write(file("model.onnx"), lookup("pointer.bin", 100, 100)), "Git LFS pointer");
-        assertThatThrownBy(() -> load(lookup("weights.bin", 2, 2))).hasMessageContaining("load the model from its path");
+        assertThatThrownBy(() -> load(lookup("weights.bin", 2, 2)))
+                .hasMessageContaining("load the model from its path");
     }
 }

@@ -32,7 +32,8 @@ import org.junit.jupiter.api.Test;
 
 class TensorDecoderTest {
     private static Tensor decode(TensorProto.Builder proto) {
-        return TensorFile.decode(MemorySegment.ofArray(proto.build().toByteArray())).tensor();
+        return TensorFile.decode(MemorySegment.ofArray(proto.build().toByteArray()))
+                .tensor();
     }
 
     private static TensorProto.Builder pair(ElementType type) {
@@ -58,24 +59,40 @@ class TensorDecoderTest {
 
     @Test
     void everyFieldOfNumbers() {
-        assertThat(values(decode(pair(ElementType.FLOAT32).addFloatData(1.5f).addFloatData(-2)))).containsExactly(1.5, -2);
-        assertThat(values(decode(pair(ElementType.FLOAT64).addDoubleData(0.1).addDoubleData(2)))).containsExactly(0.1, 2);
-        assertThat(values(decode(pair(ElementType.INT64).addInt64Data(-1).addInt64Data(1L << 40)))).containsExactly(-1, 0x1p40);
-        assertThat(values(decode(pair(ElementType.UINT32).addUint64Data(1L << 31).addUint64Data(1)))).containsExactly(0x1p31, 1);
-        assertThat(values(decode(pair(ElementType.UINT64).addUint64Data(1L << 63).addUint64Data(1)))).containsExactly(0x1p63, 1);
-        assertThat(values(decode(pair(ElementType.INT8).addInt32Data(-128).addInt32Data(127)))).containsExactly(-128, 127);
-        assertThat(values(decode(pair(ElementType.BOOL).addInt32Data(256).addInt32Data(0)))).containsExactly(1, 0);
-        assertThat(values(decode(pair(ElementType.FLOAT16).addInt32Data(0x3C00).addInt32Data(0xC000)))).containsExactly(1, -2);
-        assertThat(values(decode(pair(ElementType.BFLOAT16).addInt32Data(0x3F80).addInt32Data(0xC000)))).containsExactly(1, -2);
+        assertThat(values(decode(pair(ElementType.FLOAT32).addFloatData(1.5f).addFloatData(-2))))
+                .containsExactly(1.5, -2);
+        assertThat(values(decode(pair(ElementType.FLOAT64).addDoubleData(0.1).addDoubleData(2))))
+                .containsExactly(0.1, 2);
+        assertThat(values(decode(pair(ElementType.INT64).addInt64Data(-1).addInt64Data(1L << 40))))
+                .containsExactly(-1, 0x1p40);
+        assertThat(values(
+                        decode(pair(ElementType.UINT32).addUint64Data(1L << 31).addUint64Data(1))))
+                .containsExactly(0x1p31, 1);
+        assertThat(values(
+                        decode(pair(ElementType.UINT64).addUint64Data(1L << 63).addUint64Data(1))))
+                .containsExactly(0x1p63, 1);
+        assertThat(values(decode(pair(ElementType.INT8).addInt32Data(-128).addInt32Data(127))))
+                .containsExactly(-128, 127);
+        assertThat(values(decode(pair(ElementType.BOOL).addInt32Data(256).addInt32Data(0))))
+                .containsExactly(1, 0);
+        assertThat(values(decode(pair(ElementType.FLOAT16).addInt32Data(0x3C00).addInt32Data(0xC000))))
+                .containsExactly(1, -2);
+        assertThat(values(decode(pair(ElementType.BFLOAT16).addInt32Data(0x3F80).addInt32Data(0xC000))))
+                .containsExactly(1, -2);
     }
 
     @Test
     void aLargeWeightIsAViewOfTheFile() {
-        byte[] bytes = new GraphBuilder().weight("w", counting(64, 64)).outputs("w").model(13).toByteArray();
+        byte[] bytes = new GraphBuilder()
+                .weight("w", counting(64, 64))
+                .outputs("w")
+                .model(13)
+                .toByteArray();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment file = arena.allocateFrom(ValueLayout.JAVA_BYTE, bytes);
             ModelProto model = ModelFile.parseModel(file);
-            Tensor weight = new TensorDecoder(file, null, arena).decode(model.getGraph().getInitializer(0));
+            Tensor weight =
+                    new TensorDecoder(file, null, arena).decode(model.getGraph().getInitializer(0));
             assertThat(model.getSerializedSize()).isLessThan(200);
             assertThat(weight).isEqualTo(counting(64, 64));
             assertThat(TensorMemory.view(weight).asOverlappingSlice(file)).isPresent();
@@ -98,7 +115,9 @@ class TensorDecoderTest {
                 huge.clone().setRawData(ByteString.copyFromUtf8("12345678")),
                 huge.clone().setRawRange(outside),
                 huge.clone().addDims(-1))) {
-            assertThatThrownBy(() -> decode(lying)).isInstanceOf(InvalidModelException.class).hasMessageContaining("\"big\"");
+            assertThatThrownBy(() -> decode(lying))
+                    .isInstanceOf(InvalidModelException.class)
+                    .hasMessageContaining("\"big\"");
         }
         assertThatThrownBy(() -> decode(huge.clone().addDims(1L << 40))).isInstanceOf(LimitExceededException.class);
     }

@@ -35,7 +35,8 @@ class GraphStructureTest {
     }
 
     private static FunctionProto.Builder function(String name, NodeBuilder... nodes) {
-        FunctionProto.Builder function = FunctionProto.newBuilder().setDomain("local").setName(name);
+        FunctionProto.Builder function =
+                FunctionProto.newBuilder().setDomain("local").setName(name);
         Arrays.stream(nodes).forEach(node -> function.addNode(node.build()));
         return function.addInput("x").addOutput("y");
     }
@@ -47,7 +48,9 @@ class GraphStructureTest {
     }
 
     private static void assertInvalid(ModelProto model, String... words) {
-        assertThatThrownBy(() -> load(model)).isInstanceOf(InvalidModelException.class).hasMessageContainingAll(words);
+        assertThatThrownBy(() -> load(model))
+                .isInstanceOf(InvalidModelException.class)
+                .hasMessageContainingAll(words);
     }
 
     @Test
@@ -63,9 +66,16 @@ class GraphStructureTest {
 
     @Test
     void aBranchWaitsForWhatItCaptures() {
-        GraphBuilder branch = new GraphBuilder().add(node("Neg", "late").to("z")).outputs("z");
-        NodeBuilder choice = node("If", "x").with("then_branch", branch).with("else_branch", branch).to("y");
-        ModelProto model = graph(choice, node("Cast", "x").with("to", ElementType.FLOAT32).to("late")).model(13);
+        GraphBuilder branch =
+                new GraphBuilder().add(node("Neg", "late").to("z")).outputs("z");
+        NodeBuilder choice = node("If", "x")
+                .with("then_branch", branch)
+                .with("else_branch", branch)
+                .to("y");
+        ModelProto model = graph(
+                        choice,
+                        node("Cast", "x").with("to", ElementType.FLOAT32).to("late"))
+                .model(13);
         assertThat(run(model, Tensor.scalar(true))).containsExactly(Tensor.scalar(-1f));
     }
 
@@ -82,8 +92,10 @@ class GraphStructureTest {
         assertThatThrownBy(() -> op("Softmax", 13).with("axis", "last").run(floats(1)))
                 .isInstanceOf(InvalidModelException.class)
                 .hasMessageContainingAll("Softmax node \"tested\"", "\"axis\" must be an integer");
-        assertThatThrownBy(() -> op("Add", 13).run(floats(1))).hasMessageContainingAll("\"tested\"", "input 1 is missing");
-        assertThatThrownBy(() -> op("Neg", 13).outputs(2, floats(1))).hasMessageContainingAll("\"tested\"", "no output 1");
+        assertThatThrownBy(() -> op("Add", 13).run(floats(1)))
+                .hasMessageContainingAll("\"tested\"", "input 1 is missing");
+        assertThatThrownBy(() -> op("Neg", 13).outputs(2, floats(1)))
+                .hasMessageContainingAll("\"tested\"", "no output 1");
         assertThatThrownBy(() -> op("Add", 13).run(floats(1, 2), floats(1, 2, 3)))
                 .isInstanceOf(BadRequestException.class)
                 .hasMessageContainingAll("\"tested\"", "broadcast");
@@ -91,20 +103,29 @@ class GraphStructureTest {
 
     @Test
     void onlyWhatAWantedOutputNeedsIsTraced() {
-        GraphBuilder graph = graph(node("Neg", "x").to("y"), node("Squeeze", "x").with("axes", new int[] {0}).to("bad"));
+        GraphBuilder graph = graph(
+                node("Neg", "x").to("y"),
+                node("Squeeze", "x").with("axes", new int[] {0}).to("bad"));
         try (Model model = load(graph.outputs("bad").model(11))) {
             Map<String, Tensor> inputs = Map.of("x", floats(1, 2));
-            assertThat(model.run(inputs, RunOptions.builder().outputs("y").build()).get("y")).isEqualTo(floats(-1, -2));
+            assertThat(model.run(inputs, RunOptions.builder().outputs("y").build())
+                            .get("y"))
+                    .isEqualTo(floats(-1, -2));
             assertThatThrownBy(() -> model.run(inputs)).isInstanceOf(BadRequestException.class);
         }
     }
 
     @Test
     void functionsTakeAttributesFromTheirCallsOrTheirDefaults() {
-        FunctionProto.Builder inner = function("Inner", node("LeakyRelu", "x").referring("alpha", "slope").to("y"))
+        FunctionProto.Builder inner = function(
+                        "Inner",
+                        node("LeakyRelu", "x").referring("alpha", "slope").to("y"))
                 .addAttributeProto(attribute("slope", 0.5f));
-        FunctionProto.Builder outer = function("Outer", node("local.Inner", "x").referring("slope", "s").to("y"));
-        GraphBuilder graph = graph(node("local.Outer", "x").with("s", 3f).to("y"), node("local.Outer", "x").to("z"));
+        FunctionProto.Builder outer = function(
+                "Outer", node("local.Inner", "x").referring("slope", "s").to("y"));
+        GraphBuilder graph = graph(
+                node("local.Outer", "x").with("s", 3f).to("y"),
+                node("local.Outer", "x").to("z"));
         assertThat(run(withFunctions(graph.outputs("z"), List.of(inner, outer)), floats(-2, 1)))
                 .containsExactly(floats(-6, 1), floats(-1, 1));
     }
@@ -112,7 +133,9 @@ class GraphStructureTest {
     @Test
     void aFunctionHasItsOwnOpsetAndMayBeGivenFewerInputs() {
         FunctionProto.Builder old = function(
-                        "Old", node("Clip", "x", "low").to("a"), node("Unsqueeze", "a").with("axes", new int[] {0}).to("y"))
+                        "Old",
+                        node("Clip", "x", "low").to("a"),
+                        node("Unsqueeze", "a").with("axes", new int[] {0}).to("y"))
                 .addInput("low")
                 .addOpsetImport(OpsetProto.newBuilder().setVersion(11));
         assertThat(run(withFunctions(graph(node("local.Old", "x").to("y")), List.of(old)), floats(-2)))
@@ -121,17 +144,20 @@ class GraphStructureTest {
 
     @Test
     void recursionIsRefused() {
-        List<FunctionProto.Builder> pair =
-                List.of(function("A", node("local.B", "x").to("y")), function("B", node("local.A", "x").to("y")));
+        List<FunctionProto.Builder> pair = List.of(
+                function("A", node("local.B", "x").to("y")),
+                function("B", node("local.A", "x").to("y")));
         assertInvalid(withFunctions(graph(node("local.A", "x").to("y")), pair), "calls itself");
     }
 
     @Test
     void functionsThatDoubleAtEachLevelMeetTheNodeLimit() {
-        List<FunctionProto.Builder> levels = new ArrayList<>(List.of(function("F0", node("Neg", "x").to("y"))));
+        List<FunctionProto.Builder> levels =
+                new ArrayList<>(List.of(function("F0", node("Neg", "x").to("y"))));
         for (int level = 1; level <= 40; level++) {
             String below = "local.F" + (level - 1);
-            levels.add(function("F" + level, node(below, "x").to("a"), node(below, "a").to("y")));
+            levels.add(function(
+                    "F" + level, node(below, "x").to("a"), node(below, "a").to("y")));
         }
         assertThatThrownBy(() -> load(withFunctions(graph(node("local.F40", "x").to("y")), levels)))
                 .isInstanceOf(LimitExceededException.class)

@@ -32,7 +32,8 @@ public final class GraphBuilder {
     }
 
     public GraphBuilder input(String name, TensorType type) {
-        return input(name, type.elementType(), Arrays.stream(type.shape()).boxed().toArray());
+        return input(
+                name, type.elementType(), Arrays.stream(type.shape()).boxed().toArray());
     }
 
     public GraphBuilder outputs(String... names) {
@@ -67,7 +68,8 @@ public final class GraphBuilder {
         return ModelProto.newBuilder()
                 .setIrVersion(10)
                 .addOpsetImport(OpsetProto.newBuilder().setVersion(opset))
-                .addOpsetImport(OpsetProto.newBuilder().setDomain("com.microsoft").setVersion(1))
+                .addOpsetImport(
+                        OpsetProto.newBuilder().setDomain("com.microsoft").setVersion(1))
                 .setGraph(graph)
                 .build();
     }
@@ -75,7 +77,9 @@ public final class GraphBuilder {
     public static TensorProto encode(String name, Tensor tensor) {
         ByteBuffer bytes = ByteBuffer.allocate((int) tensor.type().byteSize()).order(ByteOrder.LITTLE_ENDIAN);
         tensor.copyTo(bytes);
-        return header(name, tensor.type()).setRawData(ByteString.copyFrom(bytes.array())).build();
+        return header(name, tensor.type())
+                .setRawData(ByteString.copyFrom(bytes.array()))
+                .build();
     }
 
     /** A tensor that has no elements yet. */
@@ -87,8 +91,10 @@ public final class GraphBuilder {
 
     private static ValueInfoProto declare(String name, ElementType type, Object... dimensions) {
         ValueInfoProto.Builder value = ValueInfoProto.newBuilder().setName(name);
-        ShapeProto.Builder shape =
-                value.getTypeBuilder().getTensorTypeBuilder().setElemType(DataTypes.code(type)).getShapeBuilder();
+        ShapeProto.Builder shape = value.getTypeBuilder()
+                .getTensorTypeBuilder()
+                .setElemType(DataTypes.code(type))
+                .getShapeBuilder();
         for (Object dimension : dimensions) {
             ShapeProto.Axis.Builder axis = shape.addDimBuilder();
             if (dimension instanceof Number extent) {

@@ -63,7 +63,8 @@ public final class NodeBuilder {
             case ElementType type -> attribute.setType(AttributeProto.Kind.INT).setI(DataTypes.code(type));
             case String text -> attribute.setType(AttributeProto.Kind.STRING).setS(ByteString.copyFromUtf8(text));
             case Tensor tensor -> attribute.setType(AttributeProto.Kind.TENSOR).setT(GraphBuilder.encode("", tensor));
-            case GraphBuilder graph -> attribute.setType(AttributeProto.Kind.GRAPH).setG(graph.build());
+            case GraphBuilder graph ->
+                attribute.setType(AttributeProto.Kind.GRAPH).setG(graph.build());
             case int[] list -> Arrays.stream(list).forEach(attribute.setType(AttributeProto.Kind.INTS)::addInts);
             case long[] list -> Arrays.stream(list).forEach(attribute.setType(AttributeProto.Kind.INTS)::addInts);
             case float[] list -> {

@@ -37,14 +37,17 @@ public final class ReferenceRuntime {
         SiteRegistry registry = new SiteRegistry();
         registry.add(site);
         TensorRuntime runtime = new LocalRuntime(registry, new Settings(), new OnnxFormat());
-        return loading.apply(runtime, LoadOptions.builder().site(site.card().name()).build());
+        return loading.apply(
+                runtime, LoadOptions.builder().site(site.card().name()).build());
     }
 
     /** Loads a model, runs it once, and gives all outputs. */
     public static List<Tensor> run(ModelProto proto, Tensor... inputs) {
         try (Model model = load(proto)) {
             Result result = model.run(inputs);
-            return IntStream.range(0, model.outputs().size()).mapToObj(result::get).toList();
+            return IntStream.range(0, model.outputs().size())
+                    .mapToObj(result::get)
+                    .toList();
         }
     }
 }

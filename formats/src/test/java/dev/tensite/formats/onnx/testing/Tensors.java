@@ -28,7 +28,9 @@ public final class Tensors {
     /** The float32 tensor 0, 1, 2, ... */
     public static Tensor counting(int... shape) {
         long size = TensorType.of(ElementType.FLOAT32, shape).size();
-        return Tensor.of(LongStream.range(0, size).toArray()).cast(ElementType.FLOAT32).reshape(shape);
+        return Tensor.of(LongStream.range(0, size).toArray())
+                .cast(ElementType.FLOAT32)
+                .reshape(shape);
     }
 
     public static double[] values(Tensor tensor) {
