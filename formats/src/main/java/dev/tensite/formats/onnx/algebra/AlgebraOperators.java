@@ -14,7 +14,8 @@ public final class AlgebraOperators {
     public static void addTo(OperatorTable table) {
         table.add("Einsum", 12, Einsum::apply).widened();
         table.add("Det", 11, Determinant::apply).widened();
-        table.add(Domain.MICROSOFT, "FusedMatMul", 1, AlgebraOperators::fusedMatMul).widened();
+        table.add(Domain.MICROSOFT, "FusedMatMul", 1, AlgebraOperators::fusedMatMul)
+                .widened();
 
         table.add("DFT", 17, Spectra::transform).widened();
         table.add("STFT", 17, Spectra::shortTime).widened();

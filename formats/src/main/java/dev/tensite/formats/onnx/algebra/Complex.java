@@ -20,7 +20,8 @@ record Complex(Term real, Optional<Term> imaginary) {
     /** Reads ONNX's form, whose last axis holds a real part and perhaps an imaginary one. */
     static Complex of(Term x) {
         if (x.rank() < 2 || (x.extent(-1) != 1 && x.extent(-1) != 2)) {
-            throw new BadRequestException(x + " is no signal: a last axis of 1 or 2 must hold the parts of each number");
+            throw new BadRequestException(
+                    x + " is no signal: a last axis of 1 or 2 must hold the parts of each number");
         }
         return new Complex(Axes.at(x, -1, 0), x.extent(-1) == 2 ? Optional.of(Axes.at(x, -1, 1)) : Optional.empty());
     }
@@ -29,7 +30,8 @@ record Complex(Term real, Optional<Term> imaginary) {
     static Complex roots(Term steps, long period, ElementType type) {
         Term turns = steps.zip(Binary.REM, steps.scalar((double) period)).cast(ElementType.FLOAT64);
         Term angles = turns.mul(-2 * Math.PI / (double) period);
-        return new Complex(angles.map(Unary.COS).cast(type), angles.map(Unary.SIN).cast(type));
+        return new Complex(
+                angles.map(Unary.COS).cast(type), angles.map(Unary.SIN).cast(type));
     }
 
     Term packed() {
@@ -51,7 +53,8 @@ record Complex(Term real, Optional<Term> imaginary) {
         Term re = product.apply(real, other.real);
         Term im = product.apply(real, otherImaginary);
         return imaginary
-                .map(part -> new Complex(re.sub(product.apply(part, otherImaginary)), im.add(product.apply(part, other.real))))
+                .map(part -> new Complex(
+                        re.sub(product.apply(part, otherImaginary)), im.add(product.apply(part, other.real))))
                 .orElseGet(() -> new Complex(re, im));
     }
 }

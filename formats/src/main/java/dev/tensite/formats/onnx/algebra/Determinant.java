@@ -30,7 +30,12 @@ final class Determinant {
         }
         Term unused = call.trace().scalar(ElementType.BOOL, 1).broadcastTo(matrices.extent(0), order, 1);
         return call.trace()
-                .loop(order, List.of(matrices, unused, ones), List.of(call.trace().iota(order)), false, Determinant::eliminate)
+                .loop(
+                        order,
+                        List.of(matrices, unused, ones),
+                        List.of(call.trace().iota(order)),
+                        false,
+                        Determinant::eliminate)
                 .orElseThrow()
                 .get(2)
                 .reshape(batch);
@@ -52,6 +57,9 @@ final class Determinant {
         Term sign = unused.and(rows.lessThan(chosen))
                 .select(zero.sub(1), zero.add(1))
                 .reduce(Fold.PRODUCT, 1);
-        return List.of(matrices.sub(factors.mul(pivotRow)), remaining, state.get(2).mul(pivot).mul(sign));
+        return List.of(
+                matrices.sub(factors.mul(pivotRow)),
+                remaining,
+                state.get(2).mul(pivot).mul(sign));
     }
 }

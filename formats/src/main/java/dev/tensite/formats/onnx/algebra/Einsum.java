@@ -35,8 +35,10 @@ final class Einsum {
 
         /** Orders the axes as the groups list them, and makes one axis of each group. */
         Term grouped(List<List<Integer>> groups) {
-            Term ordered = term.transpose(
-                    groups.stream().flatMap(List::stream).mapToInt(labels::indexOf).toArray());
+            Term ordered = term.transpose(groups.stream()
+                    .flatMap(List::stream)
+                    .mapToInt(labels::indexOf)
+                    .toArray());
             for (int group = 0; group < groups.size(); group++) {
                 ordered = Axes.merge(ordered, group, group + groups.get(group).size());
             }
@@ -61,7 +63,8 @@ final class Einsum {
         String[] subscripts = sides[0].split(",", -1);
         List<Term> inputs = call.inputs();
         if (sides.length > 2 || subscripts.length != inputs.size()) {
-            throw new InvalidModelException("the equation does not describe " + inputs.size() + " operand(s) and a result");
+            throw new InvalidModelException(
+                    "the equation does not describe " + inputs.size() + " operand(s) and a result");
         }
         Einsum einsum = new Einsum();
         List<Operand> operands = new ArrayList<>();
@@ -72,18 +75,22 @@ final class Einsum {
     }
 
     private Operand label(Term term, String subscripts) {
-        List<Integer> labels = parse(subscripts, term.rank() - subscripts.replace(ELLIPSIS, "").length());
+        List<Integer> labels =
+                parse(subscripts, term.rank() - subscripts.replace(ELLIPSIS, "").length());
         Axes.ofRank(term, labels.size(), "the operand for \"" + subscripts + "\"");
         for (int axis = 0; axis < labels.size(); axis++) {
-            extents.merge(labels.get(axis), term.extent(axis), (a, b) -> Shapes.broadcast(new int[] {a}, new int[] {b})[0]);
+            extents.merge(
+                    labels.get(axis), term.extent(axis), (a, b) -> Shapes.broadcast(new int[] {a}, new int[] {b})[0]);
         }
         return new Operand(term, labels);
     }
 
     private List<Integer> result(String subscripts) {
-        List<Integer> labels = parse(subscripts, where(extents.keySet(), label -> label < 0).size());
+        List<Integer> labels =
+                parse(subscripts, where(extents.keySet(), label -> label < 0).size());
         if (!extents.keySet().containsAll(labels) || Set.copyOf(labels).size() != labels.size()) {
-            throw new InvalidModelException("the result \"" + subscripts + "\" repeats a letter or has one that no operand has");
+            throw new InvalidModelException(
+                    "the result \"" + subscripts + "\" repeats a letter or has one that no operand has");
         }
         return labels;
     }
@@ -99,9 +106,12 @@ final class Einsum {
         if (subscripts.length() > 100 || !SUBSCRIPTS.matcher(subscripts).matches()) {
             throw new InvalidModelException("the equation's subscripts must be letters and at most one ellipsis each");
         }
-        List<Integer> labels = new ArrayList<>(subscripts.replace(ELLIPSIS, "").chars().boxed().toList());
+        List<Integer> labels =
+                new ArrayList<>(subscripts.replace(ELLIPSIS, "").chars().boxed().toList());
         if (subscripts.contains(ELLIPSIS)) {
-            labels.addAll(subscripts.indexOf(ELLIPSIS), IntStream.range(-unnamed, 0).boxed().toList());
+            labels.addAll(
+                    subscripts.indexOf(ELLIPSIS),
+                    IntStream.range(-unnamed, 0).boxed().toList());
         }
         return labels;
     }
@@ -113,7 +123,8 @@ final class Einsum {
             labelsOf(operands.subList(next + 1, operands.size())).forEach(needed::add);
             product = multiply(product, diagonal(operands.get(next)), needed);
         }
-        return product.summedExcept(Set.copyOf(result)).grouped(result.stream().map(List::of).toList());
+        return product.summedExcept(Set.copyOf(result))
+                .grouped(result.stream().map(List::of).toList());
     }
 
     /** Gives each label one axis of its full extent: a repeated label takes the diagonal, and an extent of 1 spreads. */
@@ -141,8 +152,10 @@ final class Einsum {
         List<Integer> columns = where(right.labels(), label -> !shared.contains(label));
         Term a = left.grouped(List.of(batch, rows, summed));
         Term b = right.grouped(List.of(batch, summed, columns));
-        Term product = summed.isEmpty() ? a.mul(b) : batch.isEmpty() ? a.squeeze(0).matmul(b.squeeze(0)) : a.matmul(b);
-        List<Integer> labels = Stream.of(batch, rows, columns).flatMap(List::stream).toList();
+        Term product =
+                summed.isEmpty() ? a.mul(b) : batch.isEmpty() ? a.squeeze(0).matmul(b.squeeze(0)) : a.matmul(b);
+        List<Integer> labels =
+                Stream.of(batch, rows, columns).flatMap(List::stream).toList();
         return new Operand(product.reshape(shape(labels)), labels);
     }
 

@@ -26,7 +26,11 @@ final class Filters {
         int length = Axes.extent(call.input(1), "dft_length");
         double lowest = logPitch(call.real(3));
         double step = (logPitch(call.real(4)) - lowest) / (bands + 2.0);
-        Term hertz = count(call, Shapes.extent(bands + 2L)).mul(step).add(lowest).map(Unary.EXPM1).mul(700);
+        Term hertz = count(call, Shapes.extent(bands + 2L))
+                .mul(step)
+                .add(lowest)
+                .map(Unary.EXPM1)
+                .mul(700);
         Term corners = hertz.mul(length + 1.0).div(call.real(2)).map(Unary.FLOOR);
         Term left = corners.slice(0, 0, bands);
         Term peak = corners.slice(0, 1, bands + 1);

@@ -50,16 +50,23 @@ final class Fourier {
         Complex chirp = Complex.roots(steps.mul(steps), 2L * length, x.real().elementType());
         Complex filter = chirp.conjugate()
                 .map(part -> part.trace()
-                        .concat(0, List.of(Axes.crop(part, 0, 0, padded - length + 1), part.slice(0, 1, length).reverse(0))));
+                        .concat(
+                                0,
+                                List.of(
+                                        Axes.crop(part, 0, 0, padded - length + 1),
+                                        part.slice(0, 1, length).reverse(0))));
         Complex signal = x.times(chirp, Term::mul).map(part -> Axes.crop(part, -1, 0, padded));
         return inverse(forward(signal).times(forward(filter), Term::mul))
                 .map(part -> part.slice(-1, 0, length))
                 .times(chirp, Term::mul);
     }
 
-    private static Complex twiddles(Complex like, int rows, int columns, int period) {
+    private static Complex twiddles(Complex like, int height, int width, int period) {
         Trace trace = like.real().trace();
-        return Complex.roots(trace.iota(rows).unsqueeze(1).mul(trace.iota(columns)), period, like.real().elementType());
+        return Complex.roots(
+                trace.iota(height).unsqueeze(1).mul(trace.iota(width)),
+                period,
+                like.real().elementType());
     }
 
     private static Complex transposed(Complex matrices) {

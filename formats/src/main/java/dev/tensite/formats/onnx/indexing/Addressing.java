@@ -57,7 +57,8 @@ public final class Addressing {
         Term data = call.input(0);
         Term positions = slicePositions(data, call.input(1), 0);
         int indexed = call.input(1).extent(-1);
-        Term updates = Axes.ofShape(call.input(2), "updates", Shapes.splice(data.shape(), 0, indexed, positions.shape()));
+        Term updates =
+                Axes.ofShape(call.input(2), "updates", Shapes.splice(data.shape(), 0, indexed, positions.shape()));
         return scatter(call, data, indexed, positions, updates);
     }
 
@@ -137,7 +138,8 @@ public final class Addressing {
         Term positions = data.trace().iota(Shapes.product(shape, 0, batchAxes)).reshape(batches);
         for (int coordinate = 0; coordinate < indices.extent(-1); coordinate++) {
             int extent = data.extent(batchAxes + coordinate);
-            positions = positions.mul(extent).add(Axes.at(indices, -1, coordinate).wrapIndex(extent));
+            positions =
+                    positions.mul(extent).add(Axes.at(indices, -1, coordinate).wrapIndex(extent));
         }
         return positions.broadcastTo(shape);
     }
@@ -145,16 +147,19 @@ public final class Addressing {
     /** Updates the data at positions in its first axes, taken as one. */
     private static Term scatter(Call call, Term data, int axes, Term positions, Term updates) {
         boolean logical = data.elementType() == ElementType.BOOL;
-        Optional<Fold> fold =
-                switch (call.attributes().choice("reduction", Reduction.NONE)) {
-                    case NONE -> Optional.empty();
-                    case ADD -> Optional.of(logical ? Fold.MAX : Fold.SUM);
-                    case MUL -> Optional.of(logical ? Fold.MIN : Fold.PRODUCT);
-                    case MAX -> Optional.of(Fold.MAX);
-                    case MIN -> Optional.of(Fold.MIN);
-                };
+        Optional<Fold> fold = switch (call.attributes().choice("reduction", Reduction.NONE)) {
+            case NONE -> Optional.empty();
+            case ADD -> Optional.of(logical ? Fold.MAX : Fold.SUM);
+            case MUL -> Optional.of(logical ? Fold.MIN : Fold.PRODUCT);
+            case MAX -> Optional.of(Fold.MAX);
+            case MIN -> Optional.of(Fold.MIN);
+        };
         return call.trace()
-                .apply(new Scatter(fold), Axes.merge(data, 0, axes), flat(positions), Axes.merge(updates, 0, positions.rank()))
+                .apply(
+                        new Scatter(fold),
+                        Axes.merge(data, 0, axes),
+                        flat(positions),
+                        Axes.merge(updates, 0, positions.rank()))
                 .reshape(data.shape());
     }
 

@@ -77,7 +77,8 @@ public final class Axes {
     public static Term split(Term x, int axis, int parts) {
         int position = Shapes.axis(axis, x.rank());
         if (parts < 1 || x.extent(axis) % parts != 0) {
-            throw new BadRequestException("axis " + position + " of " + x + " does not divide into " + parts + " parts");
+            throw new BadRequestException(
+                    "axis " + position + " of " + x + " does not divide into " + parts + " parts");
         }
         return x.reshape(Shapes.splice(x.shape(), position, position + 1, parts, x.extent(axis) / parts));
     }

@@ -25,7 +25,8 @@ final class Filtering {
 
     static Term compress(Call call) {
         Term x = call.input(0);
-        Term positions = whereTrue(Axes.ofRank(call.input(1), 1, "the condition").cast(ElementType.BOOL));
+        Term positions =
+                whereTrue(Axes.ofRank(call.input(1), 1, "the condition").cast(ElementType.BOOL));
         return call.attributes().has("axis")
                 ? x.gather(call.axis(0, x), positions)
                 : x.reshape(x.size()).gather(0, positions);

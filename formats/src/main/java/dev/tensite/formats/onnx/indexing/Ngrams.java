@@ -59,7 +59,9 @@ final class Ngrams {
         for (int length = 1; length <= starts.length; length++) {
             int start = starts[length - 1];
             int end = length < starts.length ? starts[length] : pool.length;
-            require(start >= 0 && start <= end && end <= pool.length && (end - start) % length == 0, "ngram_counts does not divide the pool");
+            require(
+                    start >= 0 && start <= end && end <= pool.length && (end - start) % length == 0,
+                    "ngram_counts does not divide the pool");
             for (; start < end; start += length, ngram++) {
                 require(ngram < columns.length, "ngram_indexes has fewer entries than the pool has n-grams");
                 Prefix prefix = root;
@@ -77,18 +79,18 @@ final class Ngrams {
             throw new UnsupportedException("a pool of strings is not supported");
         }
         Term x = call.input(0);
-        Term rows = Axes.ofRank(x.rank() == 1 ? x.unsqueeze(0) : x, 2, "the input").cast(ElementType.INT64);
+        Term rows =
+                Axes.ofRank(x.rank() == 1 ? x.unsqueeze(0) : x, 2, "the input").cast(ElementType.INT64);
         Ngrams ngrams = new Ngrams(call.attributes());
         Term counts = call.trace()
                 .host(List.of(rows), (host, arguments) -> List.of(ngrams.count(host, arguments.getFirst())))
                 .getFirst();
         Term weights = call.trace().constant(call.trace().scope().capture(Tensor.of(ngrams.weights)));
-        Term y =
-                switch (call.attributes().choice("mode", Weighting.class)) {
-                    case TF -> counts;
-                    case IDF -> counts.min(1).mul(weights);
-                    case TFIDF -> counts.mul(weights);
-                };
+        Term y = switch (call.attributes().choice("mode", Weighting.class)) {
+            case TF -> counts;
+            case IDF -> counts.min(1).mul(weights);
+            case TFIDF -> counts.mul(weights);
+        };
         return x.rank() == 1 ? y.squeeze(0) : y;
     }
 

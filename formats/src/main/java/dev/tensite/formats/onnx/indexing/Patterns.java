@@ -31,7 +31,8 @@ final class Patterns {
 
     static Term eye(Call call) {
         Term x = Axes.ofRank(call.input(0), 2, "the input");
-        Term k = call.trace().longs(call.attributes().has("k") ? call.attributes().longValue("k") : 0);
+        Term k = call.trace()
+                .longs(call.attributes().has("k") ? call.attributes().longValue("k") : 0);
         return diagonals(x).equalTo(k).cast(call.attributes().elementType("dtype", x.elementType()));
     }
 

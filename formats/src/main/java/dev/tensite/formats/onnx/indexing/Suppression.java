@@ -84,8 +84,9 @@ final class Suppression {
 
     private int[] keep(int firstBox, int firstScore) {
         host.checkpoint();
-        Queue<Integer> best = new PriorityQueue<>(Comparator.comparingDouble((Integer box) -> 0.0 - scores[firstScore + box])
-                .thenComparingInt(box -> box));
+        Queue<Integer> best =
+                new PriorityQueue<>(Comparator.comparingDouble((Integer box) -> 0.0 - scores[firstScore + box])
+                        .thenComparingInt(box -> box));
         for (int box = 0; box < count; box++) {
             if (!(scores[firstScore + box] <= minScore) && !Float.isNaN(scores[firstScore + box])) {
                 best.add(box);

@@ -59,15 +59,19 @@ final class Cell {
         resetsLast = kind == Kind.GRU && attributes.flag("linear_before_reset", false);
         int width = Shapes.extent((long) kind.gates * hidden);
 
-        Term w = Axes.ofShape(call.input(1), "W", directions, width, call.input(0).extent(2));
+        Term w = Axes.ofShape(
+                call.input(1), "W", directions, width, call.input(0).extent(2));
         inputWeights = Axes.at(w, 0, direction).transpose(1, 0);
         Term r = Axes.at(Axes.ofShape(call.input(2), "R", directions, width, hidden), 0, direction);
-        List<Term> parts = kind == Kind.GRU ? List.of(r.slice(0, 0, 2 * hidden), r.slice(0, 2 * hidden, width)) : List.of(r);
+        List<Term> parts =
+                kind == Kind.GRU ? List.of(r.slice(0, 0, 2 * hidden), r.slice(0, 2 * hidden, width)) : List.of(r);
         stateWeights = parts.stream().map(part -> part.transpose(1, 0)).toList();
 
-        Optional<Term> biases = call.optional(3).map(b -> Axes.at(Axes.ofShape(b, "B", directions, 2 * width), 0, direction));
+        Optional<Term> biases =
+                call.optional(3).map(b -> Axes.at(Axes.ofShape(b, "B", directions, 2 * width), 0, direction));
         int summed = resetsLast ? 2 * hidden : width;
-        inputBias = biases.map(b -> b.slice(0, 0, width).add(Axes.crop(b.slice(0, width, width + summed), 0, 0, width)));
+        inputBias =
+                biases.map(b -> b.slice(0, 0, width).add(Axes.crop(b.slice(0, width, width + summed), 0, 0, width)));
         candidateBias = biases.filter(_ -> resetsLast).map(b -> b.slice(0, width + summed, 2 * width));
         peepholes = call.optional(7)
                 .map(p -> Axes.at(Axes.ofShape(p, "P", directions, 3 * hidden), 0, direction))
@@ -76,7 +80,8 @@ final class Cell {
     }
 
     static int hiddenSize(Call call) {
-        return call.attributes().integer("hidden_size", Axes.ofRank(call.input(2), 3, "R").extent(2));
+        return call.attributes()
+                .integer("hidden_size", Axes.ofRank(call.input(2), 3, "R").extent(2));
     }
 
     /** The input's share of every gate, for all steps in one product. */
@@ -100,7 +105,8 @@ final class Cell {
         Term update = part(gates, 0);
         Term reset = part(gates, 1);
         Term product = (resetsLast ? state : state.mul(reset)).matmul(stateWeights.get(1));
-        Term remembered = resetsLast ? candidateBias.map(product::add).orElse(product).mul(reset) : product;
+        Term remembered =
+                resetsLast ? candidateBias.map(product::add).orElse(product).mul(reset) : product;
         Term candidate = activate(1, remembered.add(part(projected, 2)));
         return update.neg().add(1).mul(candidate).add(update.mul(state));
     }
@@ -124,6 +130,8 @@ final class Cell {
 
     private Term activate(int function, Term x) {
         float clip = attributes.real("clip", 0);
-        return activations.get(function).apply(attributes.has("clip") ? x.max(-clip).min(clip) : x);
+        return activations
+                .get(function)
+                .apply(attributes.has("clip") ? x.max(-clip).min(clip) : x);
     }
 }

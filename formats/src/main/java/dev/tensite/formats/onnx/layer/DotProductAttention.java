@@ -49,9 +49,15 @@ final class DotProductAttention {
                 .mul(attributes.has("scale") ? attributes.real("scale", 1) : Heads.scale(attributes, q));
         float cap = attributes.real("softcap", 0);
         Term capped = cap > 0 ? scores.div(cap).tanh().mul(cap) : scores;
-        Term masked = Heads.masked(capped, masks(scores).stream().map(DotProductAttention::ofFourAxes).map(byGroup).toList());
+        Term masked = Heads.masked(
+                capped,
+                masks(scores).stream()
+                        .map(DotProductAttention::ofFourAxes)
+                        .map(byGroup)
+                        .toList());
         boolean doubled = attributes.elementType("softmax_precision", ElementType.FLOAT32) == ElementType.FLOAT64;
-        Term weights = Softmax.of(doubled ? masked.cast(ElementType.FLOAT64) : masked, -1).cast(q.elementType());
+        Term weights = Softmax.of(doubled ? masked.cast(ElementType.FLOAT64) : masked, -1)
+                .cast(q.elementType());
         Term y = byHead.apply(weights.matmul(shared.apply(values)));
 
         List<Term> stages = List.of(scores, capped, masked, weights);
@@ -71,13 +77,18 @@ final class DotProductAttention {
                     : call.input(3).cast(scores.elementType());
             // From opset 24 a short mask is padded; before, a last axis of 1 could only broadcast.
             boolean broadcasts = mask.rank() == 0 || (call.opset() < 24 && mask.extent(-1) == 1);
-            masks.add(broadcasts ? mask : Axes.pad(mask, -1, 0, Math.max(total - mask.extent(-1), 0), Double.NEGATIVE_INFINITY));
+            masks.add(
+                    broadcasts
+                            ? mask
+                            : Axes.pad(mask, -1, 0, Math.max(total - mask.extent(-1), 0), Double.NEGATIVE_INFINITY));
         }
         if (attributes.flag("is_causal", false)) {
-            masks.add(forbidding(Heads.causal(scores, call.has(4) ? call.input(4).extent(2) : 0), scores));
+            masks.add(
+                    forbidding(Heads.causal(scores, call.has(4) ? call.input(4).extent(2) : 0), scores));
         }
         if (call.has(6)) {
-            masks.add(forbidding(Heads.before(Axes.ofShape(call.input(6), "nonpad_kv_seqlen", keys.extent(0)), total), scores));
+            masks.add(forbidding(
+                    Heads.before(Axes.ofShape(call.input(6), "nonpad_kv_seqlen", keys.extent(0)), total), scores));
         }
         return masks;
     }

@@ -23,7 +23,9 @@ final class FusedAttention {
     static List<Term> projecting(Call call) {
         Attributes attributes = call.attributes();
         refuse(attributes.flag("do_rotary", false), "do_rotary");
-        refuse(attributes.flag("past_present_share_buffer", false) || call.has(6), "a buffer shared by past and present");
+        refuse(
+                attributes.flag("past_present_share_buffer", false) || call.has(6),
+                "a buffer shared by past and present");
         Term weights = Axes.ofRank(call.input(1), 2, "the weight tensor");
         int[] widths = attributes.integers("qkv_hidden_sizes", 3, weights.extent(1) / 3);
         if (Arrays.stream(widths).asLongStream().sum() != weights.extent(1)) {
@@ -36,7 +38,11 @@ final class FusedAttention {
         Optional<Term> past = call.optional(4).map(cache -> Axes.ofRank(cache, 5, "past"));
         Term keys = Heads.after(past.map(cache -> Axes.at(cache, 0, 0)), parts.get(1));
         Term values = Heads.after(past.map(cache -> Axes.at(cache, 0, 1)), parts.get(2));
-        Term y = attend(call, List.of(parts.getFirst(), keys, values), call.optional(3), keys.extent(2) - parts.get(1).extent(2));
+        Term y = attend(
+                call,
+                List.of(parts.getFirst(), keys, values),
+                call.optional(3),
+                keys.extent(2) - parts.get(1).extent(2));
         return call.wants(1) ? List.of(y, Axes.stack(0, List.of(keys, values))) : List.of(y);
     }
 
@@ -45,8 +51,13 @@ final class FusedAttention {
         refuse(call.wants(3), "the output qk");
         List<Term> parts = unpacked(call);
         if (call.has(3)) {
-            int[] widths = parts.stream().mapToInt(part -> part.extent(1) * part.extent(3)).toArray();
-            List<Term> biases = cut(Axes.ofShape(call.input(3), "the bias", Arrays.stream(widths).sum()), widths);
+            int[] widths = parts.stream()
+                    .mapToInt(part -> part.extent(1) * part.extent(3))
+                    .toArray();
+            List<Term> biases = cut(
+                    Axes.ofShape(
+                            call.input(3), "the bias", Arrays.stream(widths).sum()),
+                    widths);
             // Keys and values that come with heads first are a cache, and have had their bias.
             int biased = call.has(1) && call.input(1).rank() == 4 ? 1 : 3;
             for (int i = 0; i < biased; i++) {
@@ -56,7 +67,11 @@ final class FusedAttention {
         }
         Term keys = Heads.after(call.optional(6), parts.get(1));
         Term values = Heads.after(call.optional(7), parts.get(2));
-        Term y = attend(call, List.of(parts.getFirst(), keys, values), call.optional(4), keys.extent(2) - parts.get(1).extent(2));
+        Term y = attend(
+                call,
+                List.of(parts.getFirst(), keys, values),
+                call.optional(4),
+                keys.extent(2) - parts.get(1).extent(2));
         return List.of(y, keys, values);
     }
 
@@ -70,7 +85,10 @@ final class FusedAttention {
                     parts.add(Axes.at(x, 3, part).transpose(0, 2, 1, 3));
                 }
             } else {
-                parts.add(x.rank() == 4 && input > 0 ? x : Heads.unpack(x, call.attributes().integer("num_heads"), "input " + input));
+                parts.add(
+                        x.rank() == 4 && input > 0
+                                ? x
+                                : Heads.unpack(x, call.attributes().integer("num_heads"), "input " + input));
             }
         }
         return parts;
@@ -102,7 +120,8 @@ final class FusedAttention {
         Term beforeEnd = Heads.before(mask.slice(0, 0, batch), keys);
         return mask.size() == batch
                 ? beforeEnd
-                : beforeEnd.and(Heads.before(mask.slice(0, batch, 2 * batch), keys).not());
+                : beforeEnd.and(
+                        Heads.before(mask.slice(0, batch, 2 * batch), keys).not());
     }
 
     private static List<Term> cut(Term x, int[] widths) {

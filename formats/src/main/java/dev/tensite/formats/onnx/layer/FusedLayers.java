@@ -20,7 +20,9 @@ final class FusedLayers {
     static List<Term> skipNorm(Call call, boolean centred) {
         Term x = Axes.ofRankAtLeast(call.input(0), 1, "the input");
         // The bias goes first, where a rewrite can join it to the product that made the input.
-        Term biased = call.optional(centred ? 4 : 3).map(bias -> x.widened().add(bias.widened())).orElse(x.widened());
+        Term biased = call.optional(centred ? 4 : 3)
+                .map(bias -> x.widened().add(bias.widened()))
+                .orElse(x.widened());
         Term sum = biased.add(Axes.fitting(call.input(1), "skip", x).widened());
         int axis = x.rank() - 1;
         Optional<Term> beta = centred ? call.optional(3) : Optional.empty();
@@ -42,7 +44,10 @@ final class FusedLayers {
         }
         Term y = Normalisations.rows(sum, 2, call.input(5), call.optional(6), epsilon(call), true);
         Term lengths = call.optional(7)
-                .map(mask -> mask.equalTo(mask.scalar(1)).cast(ElementType.INT32).reduce(Fold.SUM, 1).squeeze(1))
+                .map(mask -> mask.equalTo(mask.scalar(1))
+                        .cast(ElementType.INT32)
+                        .reduce(Fold.SUM, 1)
+                        .squeeze(1))
                 .orElseGet(() -> call.trace().scalar(ElementType.INT32, 0).broadcastTo(tokens.extent(0)));
         ElementType type = call.input(2).elementType();
         return List.of(y.cast(type), lengths, sum.cast(type));
@@ -54,7 +59,9 @@ final class FusedLayers {
     }
 
     private static Term embedded(Term table, Term ids) {
-        return Axes.ofRank(table, 2, "an embedding").gather(0, Axes.within(ids, table.extent(0))).widened();
+        return Axes.ofRank(table, 2, "an embedding")
+                .gather(0, Axes.within(ids, table.extent(0)))
+                .widened();
     }
 
     private static double epsilon(Call call) {

@@ -47,11 +47,20 @@ final class Gates {
             case "softsign" -> x -> x.div(x.abs().add(1));
             case "softplus" -> x -> x.max(0).add(x.abs().neg().exp().map(Unary.LOG1P));
             case "affine" -> withBoth(1, 0, (x, alpha, beta) -> x.mul(alpha).add(beta));
-            case "scaledtanh" -> withBoth(1, 1, (x, alpha, beta) -> x.mul(beta).tanh().mul(alpha));
-            case "hardsigmoid" -> withBoth(0.2, 0.5, (x, alpha, beta) -> x.mul(alpha).add(beta).max(0).min(1));
-            case "leakyrelu" -> withAlpha(0.01, (x, alpha) -> x.max(0).add(x.min(0).mul(alpha)));
-            case "elu" -> withAlpha(1, (x, alpha) -> x.max(0).add(x.min(0).map(Unary.EXPM1).mul(alpha)));
-            case "thresholdedrelu" -> withAlpha(1, (x, alpha) -> x.lessThan(x.scalar(alpha)).select(x.scalar(0), x));
+            case "scaledtanh" ->
+                withBoth(1, 1, (x, alpha, beta) -> x.mul(beta).tanh().mul(alpha));
+            case "hardsigmoid" ->
+                withBoth(
+                        0.2,
+                        0.5,
+                        (x, alpha, beta) -> x.mul(alpha).add(beta).max(0).min(1));
+            case "leakyrelu" ->
+                withAlpha(0.01, (x, alpha) -> x.max(0).add(x.min(0).mul(alpha)));
+            case "elu" ->
+                withAlpha(
+                        1, (x, alpha) -> x.max(0).add(x.min(0).map(Unary.EXPM1).mul(alpha)));
+            case "thresholdedrelu" ->
+                withAlpha(1, (x, alpha) -> x.lessThan(x.scalar(alpha)).select(x.scalar(0), x));
             default -> throw new UnsupportedException("the activation \"" + name + "\" is not one that ONNX defines");
         };
     }

@@ -23,7 +23,8 @@ final class Heads {
 
     /** Appends new steps to those of a cache. */
     static Term after(Optional<Term> past, Term current) {
-        return past.map(cache -> current.trace().concat(2, List.of(cache, current))).orElse(current);
+        return past.map(cache -> current.trace().concat(2, List.of(cache, current)))
+                .orElse(current);
     }
 
     /** The attribute {@code scale}, where 0 stands for the default. */
@@ -35,7 +36,8 @@ final class Heads {
     /** Whether each query may see each key, if the first query sees those of the past and one more. */
     static Term causal(Term scores, int past) {
         Trace trace = scores.trace();
-        return trace.iota(scores.extent(-1)).atMost(trace.iota(scores.extent(-2)).add(past).unsqueeze(1));
+        return trace.iota(scores.extent(-1))
+                .atMost(trace.iota(scores.extent(-2)).add(past).unsqueeze(1));
     }
 
     /** Whether each key lies before an end that each sample has for itself, as {@code [batch, 1, 1, keys]}. */

@@ -18,7 +18,8 @@ public final class LayerOperators {
         table.addSeveral("LinearAttention", 27, LinearAttention::apply);
         table.add("RotaryEmbedding", 23, Rotary::apply).widened();
 
-        table.add("NegativeLogLikelihoodLoss", 12, Losses::negativeLogLikelihood).widened();
+        table.add("NegativeLogLikelihoodLoss", 12, Losses::negativeLogLikelihood)
+                .widened();
         table.addSeveral("SoftmaxCrossEntropyLoss", 12, Losses::crossEntropy).widened();
         addFused(table);
     }

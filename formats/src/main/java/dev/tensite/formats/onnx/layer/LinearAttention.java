@@ -49,11 +49,14 @@ final class LinearAttention {
         });
         Term output = Axes.merge(results.get(1), 2, 5).transpose(1, 0, 2).mul(Heads.scale(attributes, queries));
         ElementType type = call.input(0).elementType();
-        return List.of(output.cast(type), results.getFirst().cast(call.has(3) ? call.input(3).elementType() : type));
+        return List.of(
+                output.cast(type),
+                results.getFirst().cast(call.has(3) ? call.input(3).elementType() : type));
     }
 
     /** Unpacks an input to {@code [steps, batch, heads, features]}. */
     private static Term byStep(Call call, int input, int heads) {
-        return Heads.unpack(call.input(input).widened(), heads, "input " + input).transpose(2, 0, 1, 3);
+        return Heads.unpack(call.input(input).widened(), heads, "input " + input)
+                .transpose(2, 0, 1, 3);
     }
 }

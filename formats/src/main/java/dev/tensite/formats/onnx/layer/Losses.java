@@ -38,7 +38,8 @@ final class Losses {
                 : call.trace().scalar(ElementType.BOOL, 0).broadcastTo(labels.shape());
         Term classes = ignored.select(labels.scalar(0), labels);
         Term weights = call.optional(2)
-                .map(given -> Axes.ofShape(given, "the weight tensor", logs.extent(1)).gather(0, classes))
+                .map(given ->
+                        Axes.ofShape(given, "the weight tensor", logs.extent(1)).gather(0, classes))
                 .orElseGet(() -> logs.scalar(1));
         Term zero = logs.scalar(0);
         Term picked = Addressing.take(logs, 1, classes.unsqueeze(1)).squeeze(1);

@@ -31,7 +31,8 @@ final class Normalisations {
         Term x = (given.rank() == 1 ? given.unsqueeze(1) : given).widened();
         boolean training = call.attributes().flag("training_mode", false);
         if (!training && IntStream.range(1, 5).anyMatch(call::wants)) {
-            throw new UnsupportedException("the statistics of training are given only with training_mode, from opset 14");
+            throw new UnsupportedException(
+                    "the statistics of training are given only with training_mode, from opset 14");
         }
         Term mean = statistic(call.input(3), x);
         Term variance = statistic(call.input(4), x);
@@ -74,7 +75,8 @@ final class Normalisations {
         Term groups = Axes.merge(Axes.split(x, 1, call.attributes().integer("num_groups")), 2, x.rank() + 1);
         Term y = LayerNorm.of(groups, epsilon(call), true);
         // Opset 18 has a scale and a bias for each group, and 21 for each channel.
-        return scaledByChannel(call, call.opset() < 21 ? y : y.reshape(x.shape())).reshape(x.shape());
+        return scaledByChannel(call, call.opset() < 21 ? y : y.reshape(x.shape()))
+                .reshape(x.shape());
     }
 
     private static Term scaledByChannel(Call call, Term y) {
@@ -84,19 +86,24 @@ final class Normalisations {
     static List<Term> layer(Call call) {
         Term x = call.input(0);
         int axis = axis(call);
-        Term y = rows(x, axis, call.input(1), call.optional(2), epsilon(call), true).cast(x.elementType());
+        Term y = rows(x, axis, call.input(1), call.optional(2), epsilon(call), true)
+                .cast(x.elementType());
         if (!call.wants(1) && !call.wants(2)) {
             return List.of(y);
         }
         ElementType stash = call.attributes().elementType("stash_type", ElementType.FLOAT32);
         Term mean = x.widened().mean(Shapes.range(axis, x.rank()));
-        return List.of(y, mean.cast(stash), inverseRoot(x.widened().sub(mean), axis, epsilon(call)).cast(stash));
+        return List.of(
+                y,
+                mean.cast(stash),
+                inverseRoot(x.widened().sub(mean), axis, epsilon(call)).cast(stash));
     }
 
     static List<Term> rootMeanSquare(Call call) {
         Term x = call.input(0);
         Term scale = call.input(1);
-        Term y = rows(x, axis(call), scale, Optional.empty(), epsilon(call), false).cast(scale.elementType());
+        Term y = rows(x, axis(call), scale, Optional.empty(), epsilon(call), false)
+                .cast(scale.elementType());
         if (!call.wants(1)) {
             return List.of(y);
         }
@@ -109,7 +116,8 @@ final class Normalisations {
         Term x = input.widened();
         Term rows = Axes.merge(x, axis, x.rank());
         Term factor = Axes.fitting(scale, "the scale", x).cast(x.elementType());
-        Optional<Term> shift = bias.map(term -> Axes.fitting(term, "the bias", x).cast(x.elementType()));
+        Optional<Term> shift =
+                bias.map(term -> Axes.fitting(term, "the bias", x).cast(x.elementType()));
         if (isRow(factor, x, axis) && shift.map(term -> isRow(term, x, axis)).orElse(true)) {
             Term shiftRow = shift.map(term -> term.reshape(term.size())).orElseGet(() -> LayerNorm.filled(rows, 0));
             return LayerNorm.of(rows, factor.reshape(factor.size()), shiftRow, epsilon, centred)
@@ -125,7 +133,8 @@ final class Normalisations {
 
     /** One over the root mean square, over the axes from one on. */
     static Term inverseRoot(Term x, int axis, double epsilon) {
-        return x.scalar(1).div(meanSquare(x, Shapes.range(axis, x.rank())).add(epsilon).sqrt());
+        return x.scalar(1)
+                .div(meanSquare(x, Shapes.range(axis, x.rank())).add(epsilon).sqrt());
     }
 
     static Term meanVariance(Call call) {
@@ -142,7 +151,9 @@ final class Normalisations {
         if (p != 1 && p != 2) {
             throw new InvalidModelException("attribute \"p\" is " + p + ", not 1 or 2");
         }
-        Term norm = p == 1 ? x.abs().reduce(Fold.SUM, axis) : x.mul(x).reduce(Fold.SUM, axis).sqrt();
+        Term norm = p == 1
+                ? x.abs().reduce(Fold.SUM, axis)
+                : x.mul(x).reduce(Fold.SUM, axis).sqrt();
         return norm.equalTo(x.scalar(0)).select(x.scalar(0), x.div(norm));
     }
 

@@ -57,13 +57,15 @@ final class Recurrence {
     }
 
     private List<Term> outputs() {
-        List<List<Term>> runs = IntStream.range(0, directions).mapToObj(this::run).toList();
+        List<List<Term>> runs =
+                IntStream.range(0, directions).mapToObj(this::run).toList();
         List<Term> outputs = new ArrayList<>();
         Term sequence = Axes.stack(1, runs.stream().map(List::getLast).toList());
         outputs.add(batchFirst ? sequence.transpose(2, 0, 1, 3) : sequence);
         for (int state = 0; state < kind.states; state++) {
             int index = state;
-            outputs.add(Axes.stack(batchFirst ? 1 : 0, runs.stream().map(run -> run.get(index)).toList()));
+            outputs.add(Axes.stack(
+                    batchFirst ? 1 : 0, runs.stream().map(run -> run.get(index)).toList()));
         }
         return outputs;
     }
@@ -91,7 +93,8 @@ final class Recurrence {
                 .unsqueeze(1);
         Term zero = x.scalar(0);
         Term isEmpty = lengths.equalTo(lengths.scalar(0));
-        List<Term> start = initial.stream().map(state -> isEmpty.select(zero, state)).toList();
+        List<Term> start =
+                initial.stream().map(state -> isEmpty.select(zero, state)).toList();
         List<Term> sliced = List.of(cell.project(x), Axes.positions(x, 0).lessThan(lengths));
         return over(start, sliced, reverse, (states, slices) -> {
             Term running = slices.get(1);

@@ -26,7 +26,8 @@ final class Rotary {
         Term second = Axes.at(pairs, partner, 1);
         Term cos = Axes.fitting(angles(call, 1).unsqueeze(packed ? 2 : 1), "cos_cache", first);
         Term sin = Axes.fitting(angles(call, 2).unsqueeze(packed ? 2 : 1), "sin_cache", first);
-        List<Term> rotated = List.of(first.mul(cos).sub(second.mul(sin)), first.mul(sin).add(second.mul(cos)));
+        List<Term> rotated =
+                List.of(first.mul(cos).sub(second.mul(sin)), first.mul(sin).add(second.mul(cos)));
         List<Term> features = List.of(Axes.merge(Axes.stack(partner, rotated), 3, 5), x.slice(3, turned, x.extent(3)));
         return call.trace().concat(3, features).reshape(given.shape());
     }

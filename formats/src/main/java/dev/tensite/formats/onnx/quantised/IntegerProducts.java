@@ -41,14 +41,20 @@ final class IntegerProducts {
 
     static Term linearConv(Call call) {
         Term sums = convolve(call.attributes(), call.input(0), call.input(2), call.input(3), call.input(5));
-        Term biased = call.optional(8).map(bias -> sums.add(Axes.perChannel(bias, sums))).orElse(sums);
-        Term scale = scale(call, 1).reshape().mul(scale(call, 4)).div(scale(call, 6).reshape());
+        Term biased = call.optional(8)
+                .map(bias -> sums.add(Axes.perChannel(bias, sums)))
+                .orElse(sums);
+        Term scale =
+                scale(call, 1).reshape().mul(scale(call, 4)).div(scale(call, 6).reshape());
         return requantise(biased, Axes.perChannel(scale, sums), call.input(7).reshape());
     }
 
     private static Term product(Term a, Term aZero, Term b, Term bZero) {
         return IntegerMatMul.of(
-                a.rank() == 1 ? a.unsqueeze(0) : a, b.rank() == 1 ? b.unsqueeze(1) : b, perRow(aZero), perColumn(bZero));
+                a.rank() == 1 ? a.unsqueeze(0) : a,
+                b.rank() == 1 ? b.unsqueeze(1) : b,
+                perRow(aZero),
+                perColumn(bZero));
     }
 
     private static Term withoutVectorAxes(Term product, Term a, Term b) {
@@ -83,7 +89,8 @@ final class IntegerProducts {
     }
 
     private static Term requantise(Term sums, Term scale, Term zero) {
-        return Quantisation.toIntegers(sums.cast(ElementType.FLOAT32).mul(scale), Optional.of(zero), zero.elementType());
+        return Quantisation.toIntegers(
+                sums.cast(ElementType.FLOAT32).mul(scale), Optional.of(zero), zero.elementType());
     }
 
     private static Term zeroPoint(Call call, int input, Term of) {

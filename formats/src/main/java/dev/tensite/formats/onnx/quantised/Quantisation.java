@@ -54,7 +54,9 @@ final class Quantisation {
     /** Rounds to even, adds the zero point and saturates. */
     static Term toIntegers(Term steps, Optional<Term> zeroPoint, ElementType target) {
         Term rounded = steps.map(Unary.ROUND);
-        Term shifted = zeroPoint.map(zero -> rounded.add(zero.cast(steps.elementType()))).orElse(rounded);
+        Term shifted = zeroPoint
+                .map(zero -> rounded.add(zero.cast(steps.elementType())))
+                .orElse(rounded);
         return Rounding.saturate(shifted, target);
     }
 

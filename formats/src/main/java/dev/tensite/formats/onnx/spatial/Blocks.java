@@ -97,6 +97,8 @@ final class Blocks {
     static int[] listedAxes(Attributes attributes, int rank) {
         int[] axes = attributes.has("axes") ? attributes.integers("axes") : Shapes.range(0, rank);
         int distinct = Shapes.axes(axes, rank).length;
-        return Arrays.stream(axes, 0, distinct).map(axis -> Shapes.axis(axis, rank)).toArray();
+        return Arrays.stream(axes, 0, distinct)
+                .map(axis -> Shapes.axis(axis, rank))
+                .toArray();
     }
 }

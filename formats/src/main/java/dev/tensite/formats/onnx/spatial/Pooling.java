@@ -59,7 +59,9 @@ final class Pooling {
         for (int axis = 0; axis < x.rank() - 2; axis++) {
             // What ceil_mode adds to the padding never counts.
             int countedBefore = countsPads ? padded.padBefore().get(axis) : 0;
-            int countedAfter = countsPads ? Math.min(padded.padAfter().get(axis), window.padAfter().get(axis)) : 0;
+            int countedAfter = countsPads
+                    ? Math.min(padded.padAfter().get(axis), window.padAfter().get(axis))
+                    : 0;
             int before = window.padBefore().get(axis) - countedBefore;
             int after = window.padAfter().get(axis) - countedAfter;
             if (before == 0 && after == 0) {

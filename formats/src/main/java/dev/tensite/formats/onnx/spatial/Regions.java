@@ -109,7 +109,10 @@ final class Regions {
 
     private static Term pool(Term x, Term images, Term boxes, int[] grid, Binning binning, Mode mode) {
         int[] input = Axes.ofRank(x, 4, "the input").shape();
-        if (Math.min(grid[0], grid[1]) < 1 || Math.max(grid[0], grid[1]) > MAX_SAMPLES || input[2] == 0 || input[3] == 0) {
+        if (Math.min(grid[0], grid[1]) < 1
+                || Math.max(grid[0], grid[1]) > MAX_SAMPLES
+                || input[2] == 0
+                || input[3] == 0) {
             throw new BadRequestException("regions of " + x + " cannot be pooled into " + Shapes.text(grid) + " bins");
         }
         TensorType result = TensorType.of(ElementType.FLOAT64, images.size(), input[1], grid[0], grid[1]);

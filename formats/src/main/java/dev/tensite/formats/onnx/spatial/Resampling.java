@@ -92,13 +92,12 @@ final class Resampling {
     /** Whether nearest resampling repeats each element a whole number of times. */
     private boolean repeats(Axis axis) {
         Nearest rounds = rounding.apply(axis);
-        boolean aligned =
-                switch (coordinates) {
-                    case ASYMMETRIC, TF_HALF_PIXEL_FOR_NN -> rounds == Nearest.FLOOR;
-                    case HALF_PIXEL, HALF_PIXEL_SYMMETRIC, PYTORCH_HALF_PIXEL ->
-                        rounds == Nearest.ROUND_PREFER_FLOOR || rounds == Nearest.ROUND_PREFER_CEIL;
-                    case ALIGN_CORNERS, TF_CROP_AND_RESIZE -> false;
-                };
+        boolean aligned = switch (coordinates) {
+            case ASYMMETRIC, TF_HALF_PIXEL_FOR_NN -> rounds == Nearest.FLOOR;
+            case HALF_PIXEL, HALF_PIXEL_SYMMETRIC, PYTORCH_HALF_PIXEL ->
+                rounds == Nearest.ROUND_PREFER_FLOOR || rounds == Nearest.ROUND_PREFER_CEIL;
+            case ALIGN_CORNERS, TF_CROP_AND_RESIZE -> false;
+        };
         return aligned && axis.scale() == (int) axis.scale() && axis.to() == axis.from() * axis.scale();
     }
 
@@ -106,7 +105,9 @@ final class Resampling {
         int[] shape = x.shape();
         int[] strides = Shapes.strides(shape);
         int[] result = x.shape();
-        for (Axis step : steps.stream().sorted(Comparator.comparingInt(axis -> -axis.axis())).toList()) {
+        for (Axis step : steps.stream()
+                .sorted(Comparator.comparingInt(axis -> -axis.axis()))
+                .toList()) {
             shape = Shapes.splice(shape, step.axis() + 1, step.axis() + 1, (int) step.scale());
             strides = Shapes.splice(strides, step.axis() + 1, step.axis() + 1, 0);
             result[step.axis()] = step.to();
@@ -135,7 +136,8 @@ final class Resampling {
     private Term source(Term target, Axis axis) {
         return switch (coordinates) {
             case HALF_PIXEL -> halfPixel(target, axis);
-            case HALF_PIXEL_SYMMETRIC -> halfPixel(target, axis).add(axis.from() / 2.0 * (1 - axis.to() / axis.length()));
+            case HALF_PIXEL_SYMMETRIC ->
+                halfPixel(target, axis).add(axis.from() / 2.0 * (1 - axis.to() / axis.length()));
             case PYTORCH_HALF_PIXEL -> axis.to() > 1 ? halfPixel(target, axis) : target;
             case ALIGN_CORNERS -> axis.to() > 1 ? target.mul(axis.from() - 1).div(axis.length() - 1) : target;
             case ASYMMETRIC -> target.div(axis.scale());

@@ -73,12 +73,11 @@ final class Resize {
         List<Resampling.Axis> changes = new ArrayList<>();
         for (int i = 0; i < axes.length; i++) {
             int from = x.extent(axes[i]);
-            double factor =
-                    switch (aspect) {
-                        case STRETCH -> factors[i];
-                        case NOT_LARGER -> Arrays.stream(factors).min().orElseThrow();
-                        case NOT_SMALLER -> Arrays.stream(factors).max().orElseThrow();
-                    };
+            double factor = switch (aspect) {
+                case STRETCH -> factors[i];
+                case NOT_LARGER -> Arrays.stream(factors).min().orElseThrow();
+                case NOT_SMALLER -> Arrays.stream(factors).max().orElseThrow();
+            };
             double length = aspect == Aspect.STRETCH ? sizes[i] : factor * from;
             changes.add(new Resampling.Axis(axes[i], i, from, Shapes.extent(Math.round(length)), factor, length));
         }

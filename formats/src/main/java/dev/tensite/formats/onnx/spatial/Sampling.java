@@ -46,7 +46,8 @@ final class Sampling {
         Term grid = Axes.ofRank(call.input(1), x.rank(), "the grid").widened();
         int[] shape = Shapes.splice(Arrays.copyOf(grid.shape(), x.rank() - 1), 0, 1, x.extent(0), x.extent(1));
         int points = Shapes.product(shape, 2, shape.length);
-        grid = Axes.ofShape(Axes.merge(grid, 1, x.rank() - 1), "the flattened grid", x.extent(0), points, extents.length);
+        grid = Axes.ofShape(
+                Axes.merge(grid, 1, x.rank() - 1), "the flattened grid", x.extent(0), points, extents.length);
         boolean alignCorners = call.attributes().flag("align_corners", false);
         List<Term> positions = new ArrayList<>();
         for (int axis = 0; axis < extents.length; axis++) {
@@ -73,9 +74,13 @@ final class Sampling {
         boolean alignCorners = call.attributes().flag("align_corners", false);
         List<Term> homogeneous = new ArrayList<>();
         for (int axis = axes - 1; axis >= 0; axis--) {
-            Term doubled = call.trace().iota(extents[axis]).cast(ElementType.FLOAT64).mul(2);
-            Term line = alignCorners ? doubled.div(Math.max(extents[axis] - 1, 1)) : doubled.add(1).div(extents[axis]);
-            homogeneous.add(Axes.along(line.sub(1).cast(theta.elementType()), axis, axes).broadcastTo(extents));
+            Term doubled =
+                    call.trace().iota(extents[axis]).cast(ElementType.FLOAT64).mul(2);
+            Term line = alignCorners
+                    ? doubled.div(Math.max(extents[axis] - 1, 1))
+                    : doubled.add(1).div(extents[axis]);
+            homogeneous.add(Axes.along(line.sub(1).cast(theta.elementType()), axis, axes)
+                    .broadcastTo(extents));
         }
         homogeneous.add(theta.scalar(1).broadcastTo(extents));
         Term grid = Axes.merge(Axes.stack(axes, homogeneous), 0, axes).matmul(theta.transpose(0, 2, 1));
@@ -117,7 +122,8 @@ final class Sampling {
         int[] shape = Shapes.splice(Shapes.splice(places, 0, 0, axes), 0, 0, Shapes.splice(kernel, 0, 0, planes));
         List<Term> positions = new ArrayList<>();
         for (int axis = 0; axis < axes; axis++) {
-            Term inWindow = Axes.count(offsets, kernel[axis]).mul(window.dilations().get(axis));
+            Term inWindow =
+                    Axes.count(offsets, kernel[axis]).mul(window.dilations().get(axis));
             Term start = Axes.count(offsets, places[axis])
                     .mul(window.strides().get(axis))
                     .sub(window.padBefore().get(axis));
@@ -139,15 +145,17 @@ final class Sampling {
         Term weights = positions.getFirst().scalar(1).reshape(1, 1, 1);
         for (int axis = 0; axis < positions.size(); axis++) {
             Term position = positions.get(axis);
-            Term neighbours =
-                    mode == Interpolation.NEAREST ? position.map(Unary.ROUND).unsqueeze(0) : mode.neighbours(position, 1);
+            Term neighbours = mode == Interpolation.NEAREST
+                    ? position.map(Unary.ROUND).unsqueeze(0)
+                    : mode.neighbours(position, 1);
             int extent = x.extent(2 + axis);
             Term index = (outside == Outside.REFLECTION ? reflected(neighbours, extent) : neighbours)
                     .cast(ElementType.INT64)
                     .max(-margin)
                     .min(extent - 1 + margin)
                     .add(margin);
-            indices = Axes.merge(indices.mul(padded.extent(2 + axis)).unsqueeze(1).add(index), 0, 2);
+            indices =
+                    Axes.merge(indices.mul(padded.extent(2 + axis)).unsqueeze(1).add(index), 0, 2);
             if (mode != Interpolation.NEAREST) {
                 Term weight = mode.weight(neighbours.sub(position), Interpolation.CUBIC_COEFFICIENT);
                 weights = Axes.merge(weights.unsqueeze(1).mul(weight), 0, 2);

@@ -57,7 +57,8 @@ public final class Sliding {
     /** The window with strides, dilations and pads as they are written, before any automatic padding. */
     static Window declared(Attributes attributes, int[] kernel) {
         int axes = kernel.length;
-        int[] pads = AutoPad.of(attributes) == AutoPad.NOTSET ? attributes.integers("pads", 2 * axes, 0) : new int[2 * axes];
+        int[] pads =
+                AutoPad.of(attributes) == AutoPad.NOTSET ? attributes.integers("pads", 2 * axes, 0) : new int[2 * axes];
         return new Window(
                 atLeast(1, kernel, "the kernel's shape"),
                 atLeast(1, attributes.integers("strides", axes, 1), "strides"),
@@ -123,7 +124,8 @@ public final class Sliding {
         shape = Shapes.splice(shape, x.rank(), x.rank(), positions(window, Shapes.splice(x.shape(), 0, leading)));
         int[] strides = Arrays.copyOf(Shapes.strides(padded.shape()), shape.length);
         for (int axis = 0; axis < axes; axis++) {
-            strides[x.rank() + axis] = strides[leading + axis] * window.strides().get(axis);
+            strides[x.rank() + axis] =
+                    strides[leading + axis] * window.strides().get(axis);
             strides[leading + axis] *= window.dilations().get(axis);
         }
         return Axes.merge(padded.view(shape, 0, strides), leading, x.rank());
@@ -142,7 +144,8 @@ public final class Sliding {
     }
 
     private static Ints prefixed(int count, int value, Ints rest) {
-        return Ints.of(Shapes.splice(rest.toArray(), 0, 0, Ints.repeat(value, count).toArray()));
+        return Ints.of(
+                Shapes.splice(rest.toArray(), 0, 0, Ints.repeat(value, count).toArray()));
     }
 
     private static Ints atLeast(int least, int[] values, String what) {

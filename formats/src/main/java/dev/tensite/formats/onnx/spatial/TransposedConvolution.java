@@ -33,7 +33,8 @@ final class TransposedConvolution {
         Term x = call.input(0);
         Term weights = call.input(1);
         int[] kernel = Sliding.kernelOf(call.attributes(), x, weights);
-        return Convolutions.biased(new TransposedConvolution(call.attributes(), kernel).of(x, weights), call.optional(2));
+        return Convolutions.biased(
+                new TransposedConvolution(call.attributes(), kernel).of(x, weights), call.optional(2));
     }
 
     private Term of(Term x, Term weights) {
@@ -71,7 +72,12 @@ final class TransposedConvolution {
         if (stride(axis) == 1) {
             return weights.unsqueeze(position + 1);
         }
-        Term spaced = Axes.pad(weights.unsqueeze(position + 1), position + 1, 0, window.dilations().get(axis) - 1, 0);
+        Term spaced = Axes.pad(
+                weights.unsqueeze(position + 1),
+                position + 1,
+                0,
+                window.dilations().get(axis) - 1,
+                0);
         int taps = Shapes.extent(Math.ceilDiv(Sliding.reach(window, axis, 1), stride(axis)));
         int length = Shapes.extent((long) taps * stride(axis));
         return Axes.split(Axes.crop(Axes.merge(spaced, position, position + 2), position, 0, length), position, taps);

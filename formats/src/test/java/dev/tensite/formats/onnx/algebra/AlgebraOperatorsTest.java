@@ -47,7 +47,8 @@ class AlgebraOperatorsTest {
     @ValueSource(ints = {257, 400, 514, 4099, 70_000})
     void aLongTransformFollowsTheDefinition(int length) {
         double[] signal = new Random(length).doubles(length, -1, 1).toArray();
-        double[] spectrum = Tensors.values(OneNode.op("DFT", 20).run(Tensors.floats(signal).reshape(1, length, 1)));
+        double[] spectrum =
+                Tensors.values(OneNode.op("DFT", 20).run(Tensors.floats(signal).reshape(1, length, 1)));
         for (int bin = 1; bin < length; bin += length / 7) {
             double real = 0;
             double imaginary = 0;

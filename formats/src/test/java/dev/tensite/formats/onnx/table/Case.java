@@ -29,7 +29,12 @@ import java.util.stream.IntStream;
  * gives a range and {@code =1,2,3} the elements. The type is float32 if left out, and the shape {@code s} is a scalar.
  * The outputs are a number, or a list like {@code y,-,y} that omits some; the default is one.
  */
-record Case(String operator, int opset, Map<String, Object> attributes, List<Optional<Tensor>> operands, List<String> outputs) {
+record Case(
+        String operator,
+        int opset,
+        Map<String, Object> attributes,
+        List<Optional<Tensor>> operands,
+        List<String> outputs) {
     private static final Pattern OPERAND =
             Pattern.compile("(?:(?<type>\\w+):)?(?<shape>s|[\\dx]*)(?:~(?<low>.+)\\.\\.(?<high>.+)|=(?<elements>.+))?");
 
@@ -47,7 +52,8 @@ record Case(String operator, int opset, Map<String, Object> attributes, List<Opt
                 .map(text -> text.equals("-") ? Optional.<Tensor>empty() : Optional.of(operand(text, random)))
                 .toList();
         String wanted = parts.length > 2 ? parts[2].strip() : "1";
-        String[] marks = (wanted.matches("\\d") ? "y,".repeat(Integer.parseInt(wanted) - 1) + "y" : wanted).split(",", -1);
+        String[] marks =
+                (wanted.matches("\\d") ? "y,".repeat(Integer.parseInt(wanted) - 1) + "y" : wanted).split(",", -1);
         List<String> outputs = IntStream.range(0, marks.length)
                 .mapToObj(i -> marks[i].equals("-") ? "" : "y" + i)
                 .toList();
@@ -55,7 +61,12 @@ record Case(String operator, int opset, Map<String, Object> attributes, List<Opt
     }
 
     Case withOperands(UnaryOperator<Tensor> change) {
-        return new Case(operator, opset, attributes, operands.stream().map(operand -> operand.map(change)).toList(), outputs);
+        return new Case(
+                operator,
+                opset,
+                attributes,
+                operands.stream().map(operand -> operand.map(change)).toList(),
+                outputs);
     }
 
     Case withOperand(int index, Optional<Tensor> operand) {
@@ -72,7 +83,8 @@ record Case(String operator, int opset, Map<String, Object> attributes, List<Opt
 
     /** Runs the node with so many of its first operands as inputs of the call, and the others as weights. */
     List<Tensor> run(int inputs) {
-        Tensor[] given = operands.stream().limit(inputs).flatMap(Optional::stream).toArray(Tensor[]::new);
+        Tensor[] given =
+                operands.stream().limit(inputs).flatMap(Optional::stream).toArray(Tensor[]::new);
         return ReferenceRuntime.run(model(inputs), given);
     }
 
@@ -95,7 +107,9 @@ record Case(String operator, int opset, Map<String, Object> attributes, List<Opt
 
     private static Object value(String text) {
         if (!text.startsWith("[")) {
-            return text.matches("-?\\d+") ? (Object) Long.valueOf(text) : text.matches("-?\\d.*") ? Float.valueOf(text) : text;
+            return text.matches("-?\\d+")
+                    ? (Object) Long.valueOf(text)
+                    : text.matches("-?\\d.*") ? Float.valueOf(text) : text;
         }
         String list = text.substring(1, text.length() - 1);
         if (list.matches("[A-Za-z,]+")) {
@@ -135,6 +149,8 @@ record Case(String operator, int opset, Map<String, Object> attributes, List<Opt
     }
 
     private static double[] numbers(String list) {
-        return Arrays.stream(list.split(",", -1)).mapToDouble(Double::parseDouble).toArray();
+        return Arrays.stream(list.split(",", -1))
+                .mapToDouble(Double::parseDouble)
+                .toArray();
     }
 }

@@ -38,13 +38,16 @@ public final class CaseTable {
      * runs on other float types, and with damage.
      */
     public static Stream<DynamicTest> againstPeer(String table) {
-        Stream<DynamicTest> comparisons = lines(table).map(line -> DynamicTest.dynamicTest(line, () -> {
-            Case parsed = Case.parse(line);
-            List<Tensor> expected = Peer.run(parsed.model(0), Map.of());
-            assertAgree(parsed.run(Integer.MAX_VALUE), expected, FLOAT_TOLERANCE);
-            assertAgree(parsed.run(1), expected, FLOAT_TOLERANCE);
-        }));
-        return Stream.concat(comparisons, table.lines().flatMap(line -> variations(lines(line).findFirst().orElseThrow())));
+        Stream<DynamicTest> comparisons = lines(table)
+                .map(line -> DynamicTest.dynamicTest(line, () -> {
+                    Case parsed = Case.parse(line);
+                    List<Tensor> expected = Peer.run(parsed.model(0), Map.of());
+                    assertAgree(parsed.run(Integer.MAX_VALUE), expected, FLOAT_TOLERANCE);
+                    assertAgree(parsed.run(1), expected, FLOAT_TOLERANCE);
+                }));
+        return Stream.concat(
+                comparisons,
+                table.lines().flatMap(line -> variations(lines(line).findFirst().orElseThrow())));
     }
 
     /** For what ONNX Runtime lacks: each line is {@code case == operand...}, with the outputs worked out by hand. */
@@ -62,13 +65,14 @@ public final class CaseTable {
 
     /** Each line is {@code case !! part of the message}. */
     public static Stream<DynamicTest> refused(Class<? extends TensiteException> error, String table) {
-        return lines(table).map(line -> DynamicTest.dynamicTest(line, () -> {
-            String[] sides = line.split(" !! ", -1);
-            Case parsed = Case.parse(sides[0]);
-            assertThatThrownBy(() -> parsed.run(Integer.MAX_VALUE))
-                    .isInstanceOf(error)
-                    .hasMessageContaining(sides[1]);
-        }));
+        return lines(table)
+                .map(line -> DynamicTest.dynamicTest(line, () -> {
+                    String[] sides = line.split(" !! ", -1);
+                    Case parsed = Case.parse(sides[0]);
+                    assertThatThrownBy(() -> parsed.run(Integer.MAX_VALUE))
+                            .isInstanceOf(error)
+                            .hasMessageContaining(sides[1]);
+                }));
     }
 
     /** The model of a line, with the first operand as its only input. */
@@ -85,13 +89,16 @@ public final class CaseTable {
     private static void assertSameOnOtherFloats(Case given) {
         Case exact = given.withOperands(operand -> retyped(retyped(operand, ElementType.FLOAT16), ElementType.FLOAT32));
         List<Tensor> expected = exact.run(Integer.MAX_VALUE);
-        if (expected.getFirst().elementType() != ElementType.FLOAT32 || given.operands().getFirst().orElseThrow().elementType() != ElementType.FLOAT32) {
+        if (expected.getFirst().elementType() != ElementType.FLOAT32
+                || given.operands().getFirst().orElseThrow().elementType() != ElementType.FLOAT32) {
             return;
         }
         for (ElementType type : List.of(ElementType.FLOAT16, ElementType.FLOAT64)) {
-            List<Tensor> actual = exact.withOperands(operand -> retyped(operand, type)).run(Integer.MAX_VALUE);
+            List<Tensor> actual =
+                    exact.withOperands(operand -> retyped(operand, type)).run(Integer.MAX_VALUE);
             assertThat(actual.getFirst().elementType()).isEqualTo(type);
-            assertAgree(actual.stream().map(y -> retyped(y, ElementType.FLOAT32)).toList(), expected, HALF_TOLERANCE);
+            assertAgree(
+                    actual.stream().map(y -> retyped(y, ElementType.FLOAT32)).toList(), expected, HALF_TOLERANCE);
         }
     }
 
@@ -116,7 +123,8 @@ public final class CaseTable {
     private static Case damage(Case sound, Random random) {
         long odd = ODD_NUMBERS[random.nextInt(ODD_NUMBERS.length)];
         if (!sound.attributes().isEmpty() && random.nextInt(3) == 0) {
-            String name = List.copyOf(sound.attributes().keySet()).get(random.nextInt(sound.attributes().size()));
+            String name = List.copyOf(sound.attributes().keySet())
+                    .get(random.nextInt(sound.attributes().size()));
             if (sound.attributes().get(name) instanceof long[] list) {
                 long[] changed = Arrays.copyOf(list, list.length + random.nextInt(4) / 3);
                 changed[random.nextInt(changed.length)] = odd;
@@ -136,21 +144,32 @@ public final class CaseTable {
         return switch (random.nextInt(6)) {
             case 0 -> Optional.empty();
             case 1 -> Optional.of(Tensor.zeros(TensorType.of(type, Shapes.splice(shape, axis, next))));
-            case 2 -> Optional.of(operand.cast(ElementType.values().get(random.nextInt(ElementType.values().size()))));
-            case 3 -> Optional.of(Tensor.of(LongStream.generate(() -> Math.min(odd, 5)).limit(operand.type().size()).toArray())
-                    .reshape(shape)
-                    .cast(type));
-            default -> Optional.of(Tensor.zeros(TensorType.of(type, Shapes.splice(shape, axis, next, random.nextInt(3)))));
+            case 2 ->
+                Optional.of(operand.cast(ElementType.values()
+                        .get(random.nextInt(ElementType.values().size()))));
+            case 3 ->
+                Optional.of(Tensor.of(LongStream.generate(() -> Math.min(odd, 5))
+                                .limit(operand.type().size())
+                                .toArray())
+                        .reshape(shape)
+                        .cast(type));
+            default ->
+                Optional.of(Tensor.zeros(TensorType.of(type, Shapes.splice(shape, axis, next, random.nextInt(3)))));
         };
     }
 
     /** Integers must be equal; floats may differ by a share of the largest element. */
     private static void assertAgree(List<Tensor> actual, List<Tensor> expected, double tolerance) {
-        assertThat(actual.stream().map(Tensor::type)).containsExactlyElementsOf(expected.stream().map(Tensor::type).toList());
+        assertThat(actual.stream().map(Tensor::type))
+                .containsExactlyElementsOf(expected.stream().map(Tensor::type).toList());
         for (int output = 0; output < expected.size(); output++) {
             double[] got = Tensors.values(actual.get(output));
             double[] wanted = Tensors.values(expected.get(output));
-            double largest = Arrays.stream(wanted).filter(Double::isFinite).map(Math::abs).max().orElse(0);
+            double largest = Arrays.stream(wanted)
+                    .filter(Double::isFinite)
+                    .map(Math::abs)
+                    .max()
+                    .orElse(0);
             double allowed = expected.get(output).elementType().isFloat() ? tolerance * largest : 0;
             for (int i = 0; i < wanted.length; i++) {
                 if (Double.compare(got[i], wanted[i]) != 0 && !(Math.abs(got[i] - wanted[i]) <= allowed)) {

@@ -55,7 +55,9 @@ public final class Peer {
     }
 
     private static OnnxTensor copy(Tensor tensor) throws OrtException {
-        ByteBuffer bytes = ByteBuffer.allocateDirect(Math.toIntExact(tensor.type().byteSize())).order(ByteOrder.nativeOrder());
+        ByteBuffer bytes = ByteBuffer.allocateDirect(
+                        Math.toIntExact(tensor.type().byteSize()))
+                .order(ByteOrder.nativeOrder());
         tensor.copyTo(MemorySegment.ofBuffer(bytes));
         long[] shape = Arrays.stream(tensor.type().shape()).asLongStream().toArray();
         return OnnxTensor.createTensor(OrtEnvironment.getEnvironment(), bytes, shape, TYPES.get(tensor.elementType()));
