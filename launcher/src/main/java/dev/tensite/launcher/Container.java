@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,15 +91,33 @@ final class Container implements AutoCloseable {
         try {
             framework.start();
             context().addFrameworkListener(Container::log);
-            List<Bundle> bundles = NestedBundles.install(context(), purpose);
-            for (Bundle bundle : bundles) {
-                bundle.start();
+            List<String> jars = new ArrayList<>(NestedBundles.base());
+            if (purpose == Purpose.COMMAND_LINE) {
+                // Last, so that it stops first and a command can finish what it began.
+                jars.addAll(NestedBundles.group("commands"));
             }
-            for (Bundle bundle : bundles) {
-                requireActivated(bundle);
-            }
+            startNested(jars);
         } catch (BundleException | IOException failure) {
             throw new CompletionException(failure);
+        }
+    }
+
+    /** Starts a group of the nested bundles that most runtimes do without, unless it runs already. */
+    synchronized void require(String group) {
+        try {
+            startNested(NestedBundles.group(group));
+        } catch (BundleException | IOException failure) {
+            throw new TensiteException("the " + group + " did not start: " + Causes.describe(failure), failure);
+        }
+    }
+
+    private void startNested(List<String> jars) throws BundleException, IOException {
+        List<Bundle> bundles = NestedBundles.install(context(), jars);
+        for (Bundle bundle : bundles) {
+            bundle.start();
+        }
+        for (Bundle bundle : bundles) {
+            requireActivated(bundle);
         }
     }
 

@@ -47,10 +47,15 @@ final class Main {
         container.start();
         // This is how --bundle gets the checks that Tensite.Builder.bundle has.
         Consumer<List<Path>> installer = container::add;
+        offer(container, "installer", installer);
+        Consumer<String> groups = container::require;
+        offer(container, "groups", groups);
+        return container.service(ToolProvider.class);
+    }
+
+    private static void offer(Container container, String role, Consumer<?> ability) {
         container
                 .context()
-                .registerService(
-                        Consumer.class, installer, FrameworkUtil.asDictionary(Map.of("dev.tensite.role", "installer")));
-        return container.service(ToolProvider.class);
+                .registerService(Consumer.class, ability, FrameworkUtil.asDictionary(Map.of("dev.tensite.role", role)));
     }
 }

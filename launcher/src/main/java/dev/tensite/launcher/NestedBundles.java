@@ -6,6 +6,9 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -16,7 +19,11 @@ import org.osgi.framework.BundleException;
  */
 final class NestedBundles {
     private static final String FOLDER = "/dev/tensite/launcher/bundles/";
-    private static final List<String> COMMAND_LINE_ONLY = List.of("commands-", "picocli-");
+
+    /** Bundles that start only when their group is asked for, by the beginnings of their jars' names. */
+    private static final Map<String, List<String>> GROUPS = Map.of(
+            "commands", List.of("commands-", "picocli-"),
+            "shell", List.of("commands-", "picocli-", "org.apache.felix.gogo.", "shell-"));
 
     private NestedBundles() {}
 
@@ -25,11 +32,25 @@ final class NestedBundles {
         return text("shared-packages");
     }
 
-    static List<Bundle> install(BundleContext context, Container.Purpose purpose) throws BundleException, IOException {
+    /** The jars that every runtime starts. */
+    static List<String> base() {
+        List<String> jars = new ArrayList<>(List.of(text("index").split(",", -1)));
+        GROUPS.keySet().forEach(group -> jars.removeAll(group(group)));
+        return jars;
+    }
+
+    static List<String> group(String name) {
+        List<String> prefixes = Objects.requireNonNull(GROUPS.get(name), name);
+        return Stream.of(text("index").split(",", -1))
+                .filter(jar -> prefixes.stream().anyMatch(jar::startsWith))
+                .toList();
+    }
+
+    /** Installs those of the jars that are not installed yet. */
+    static List<Bundle> install(BundleContext context, List<String> jars) throws BundleException, IOException {
         List<Bundle> bundles = new ArrayList<>();
-        for (String jar : text("index").split(",", -1)) {
-            if (purpose == Container.Purpose.COMMAND_LINE
-                    || COMMAND_LINE_ONLY.stream().noneMatch(jar::startsWith)) {
+        for (String jar : jars) {
+            if (context.getBundle("tensite:" + jar) == null) {
                 try (InputStream content = open(jar)) {
                     bundles.add(context.installBundle("tensite:" + jar, content));
                 }

@@ -9,6 +9,7 @@ import dev.tensite.Model;
 import dev.tensite.RuntimeListener;
 import dev.tensite.SiteStatus;
 import dev.tensite.TensorRuntime;
+import dev.tensite.admin.Control;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link TensorRuntime} for plain Java, in an OSGi framework of its own. Several may run in one JVM. Thread-safe.
@@ -119,6 +121,8 @@ public final class Tensite implements TensorRuntime, AutoCloseable {
         private final List<Path> bundles = new ArrayList<>();
         private Path storage = Container.defaultStorage();
 
+        private @Nullable Path control;
+
         private Builder() {}
 
         /** Gives a setting, as {@link TensorRuntime#configure} would. */
@@ -148,9 +152,18 @@ public final class Tensite implements TensorRuntime, AutoCloseable {
         }
 
         /**
+         * Offers the shell on a Unix socket, as {@link Control#open} describes. Without this the shell's bundles are not
+         * installed.
+         */
+        public Builder control(Path socket) {
+            control = Objects.requireNonNull(socket, "socket");
+            return this;
+        }
+
+        /**
          * Starts the runtime, or leaves nothing behind.
          *
-         * @throws BadRequestException for an unusable setting, storage folder or bundle
+         * @throws BadRequestException for an unusable setting, storage folder, bundle or socket
          */
         public Tensite start() {
             Container container = new Container(storage, Container.Purpose.LIBRARY);
@@ -160,6 +173,10 @@ public final class Tensite implements TensorRuntime, AutoCloseable {
                 TensorRuntime runtime = container.service(TensorRuntime.class);
                 if (!settings.isEmpty()) {
                     runtime.configure(settings);
+                }
+                if (control != null) {
+                    container.require("shell");
+                    container.service(Control.class).open(control);
                 }
                 return new Tensite(container, runtime);
             } catch (RuntimeException | Error failure) {

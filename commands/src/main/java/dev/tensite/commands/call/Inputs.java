@@ -32,8 +32,8 @@ public final class Inputs {
         TensorFiles.read(file).forEach((name, tensor) -> put(name.isEmpty() ? onlyInput(file) : name, tensor, file));
     }
 
-    /** Adds the input that {@code NAME=FILE} gives. */
-    public void add(String assignment) {
+    /** Adds the input that {@code NAME=FILE} gives, with the file relative to a folder. */
+    public void add(String assignment, Path folder) {
         // Names and paths may both hold an equals sign, so the model's names decide where to split.
         int split = ports.stream()
                 .map(Port::name)
@@ -45,7 +45,7 @@ public final class Inputs {
             throw new BadRequestException("--input takes NAME=FILE, not \"" + assignment + "\"");
         }
         String name = assignment.substring(0, split);
-        Path file = Path.of(assignment.substring(split + 1));
+        Path file = folder.resolve(assignment.substring(split + 1));
         Map<String, Tensor> stored = TensorFiles.read(file);
         Tensor tensor = stored.size() == 1 ? stored.values().iterator().next() : stored.get(name);
         if (tensor == null) {

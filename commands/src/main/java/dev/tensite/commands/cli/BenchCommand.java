@@ -1,10 +1,8 @@
 package dev.tensite.commands.cli;
 
 import dev.tensite.BadRequestException;
-import dev.tensite.Model;
 import dev.tensite.commands.call.Benchmark;
 import dev.tensite.commands.report.Figures;
-import dev.tensite.core.model.ObservableModel;
 import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,9 +34,8 @@ final class BenchCommand extends ReportingCommand {
             throw new BadRequestException(
                     "--seconds is " + Figures.brief(seconds) + " but must be above 0 and at most " + MAX_SECONDS);
         }
-        Host host = root.host();
-        try (Model model = host.runtime().load(call.model, compute.apply(host))) {
-            Benchmark benchmark = new Benchmark((ObservableModel) model, call.inputs(model, root::note));
+        try (OpenModel open = call.open(root.host(), compute)) {
+            Benchmark benchmark = new Benchmark(open.model(), call.inputs(open.model(), root::note));
             return print(benchmark.run(Duration.ofNanos(Math.round(seconds * 1e9)), byOperation));
         }
     }

@@ -25,7 +25,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             InspectCommand.class,
             CheckCommand.class,
             BenchCommand.class,
-            SitesCommand.class
+            SitesCommand.class,
+            ShellCommand.class
         },
         exitCodeListHeading = "Exit status:%n",
         exitCodeList = {"0:Done.", "1:The work or a check failed.", "2:Bad usage or input."})
@@ -33,6 +34,7 @@ final class RootCommand {
     static final int DONE = 0;
     static final int FAILED = 1;
     static final int BAD_INPUT = 2;
+    private static final int HELP_WIDTH = 100;
 
     @Option(
             names = {"-h", "--help"},
@@ -63,22 +65,26 @@ final class RootCommand {
     }
 
     int execute(String... arguments) {
-        CommandLine parser = new CommandLine(this)
-                .setOut(out)
-                .setErr(err)
-                .setExpandAtFiles(false)
-                .setUsageHelpWidth(100)
-                .setParameterExceptionHandler((mistake, _) -> reportUsage(mistake))
-                .setExecutionExceptionHandler((failure, _, _) -> report(failure));
+        CommandLine parser = new CommandLine(this);
         parser.getCommandSpec().version("tensite " + host.version());
         if (arguments.length == 0) {
-            parser.usage(err);
+            parser.setUsageHelpWidth(HELP_WIDTH).usage(err);
             return BAD_INPUT;
         }
+        return execute(parser, arguments);
+    }
+
+    int execute(CommandLine parser, String[] arguments) {
+        parser.setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(HELP_WIDTH)
+                .setParameterExceptionHandler((mistake, _) -> reportUsage(mistake))
+                .setExecutionExceptionHandler((failure, _, _) -> report(failure));
         int status;
-        try {
+        try (host) {
             status = parser.execute(arguments);
-        } catch (VirtualMachineError | LinkageError failure) {
+        } catch (TensiteException | VirtualMachineError | LinkageError failure) {
             status = report(failure);
         }
         if (out.checkError()) {
@@ -90,6 +96,14 @@ final class RootCommand {
 
     Host host() {
         return host;
+    }
+
+    PrintWriter out() {
+        return out;
+    }
+
+    PrintWriter err() {
+        return err;
     }
 
     /** Writes results, which must have been escaped. */
@@ -115,6 +129,7 @@ final class RootCommand {
         note(
                 switch (failure) {
                     case TensiteException _, InvalidPathException _ -> String.valueOf(failure.getMessage());
+                    case InterruptedException _ -> "interrupted";
                     case OutOfMemoryError _ ->
                         "out of memory (" + failure.getMessage() + "); allow more, as in JAVA_OPTS=-Xmx8g";
                     default -> "unexpected " + failure + (verbose ? "" : "; --verbose shows where");

@@ -31,7 +31,8 @@ final class RunCommand extends ReportingCommand {
 
     @Override
     public Integer call() {
-        try (Model model = root.host().runtime().load(call.model, compute.apply(root.host()))) {
+        try (OpenModel open = call.open(root.host(), compute)) {
+            Model model = open.model();
             if (output != null) {
                 TensorFiles.checkWritable(output, model.outputs().size());
             }

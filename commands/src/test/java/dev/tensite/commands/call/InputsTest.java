@@ -66,8 +66,8 @@ class InputsTest {
     void namesAndPathsMayHoldAnEqualsSignButNoNameComesTwice() {
         Inputs inputs = new Inputs(List.of(Port.named("k=v")), notices::add);
         String assignment = "k=v=" + file(Tensor.scalar(1f));
-        inputs.add(assignment);
+        inputs.add(assignment, Path.of(""));
         assertThat(inputs.toMap()).containsOnlyKeys("k=v");
-        assertThatThrownBy(() -> inputs.add(assignment)).hasMessageContaining("given twice");
+        assertThatThrownBy(() -> inputs.add(assignment, Path.of(""))).hasMessageContaining("given twice");
     }
 }

@@ -148,6 +148,15 @@ final class LoadedModel implements ObservableModel {
     }
 
     @Override
+    public String site() {
+        return dispatcher.site();
+    }
+
+    boolean isOpen() {
+        return !closed.get();
+    }
+
+    @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {
             holds.release();

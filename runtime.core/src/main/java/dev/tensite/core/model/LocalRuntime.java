@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One consumer's view of the runtime. It owns that consumer's models and listeners, and closes them with itself. */
 public class LocalRuntime implements TensorRuntime, AutoCloseable {
@@ -128,6 +129,10 @@ public class LocalRuntime implements TensorRuntime, AutoCloseable {
             types.forEach((name, type) -> zeros.put(name, Tensor.zeros(type)));
             model.run(zeros);
         }
+    }
+
+    Stream<ObservableModel> openModels() {
+        return models.stream().filter(LoadedModel::isOpen).map(ObservableModel.class::cast);
     }
 
     @Override

@@ -10,6 +10,9 @@ import java.util.Map;
 
 /** What every loaded model also offers to the project's own tools. */
 public interface ObservableModel extends Model {
+    /** The site that the model was loaded for, which may be {@code auto}. */
+    String site();
+
     /** Runs, and reports every kernel. */
     Result run(Map<String, Tensor> inputs, RunOptions options, KernelObserver observer);
 

@@ -3,6 +3,7 @@ package dev.tensite.core.osgi;
 import dev.tensite.TensorRuntime;
 import dev.tensite.core.model.LocalRuntime;
 import dev.tensite.core.model.ModelFormat;
+import dev.tensite.core.model.OpenModels;
 import dev.tensite.core.settings.Settings;
 import dev.tensite.core.sites.SiteRegistry;
 import java.util.Optional;
@@ -19,15 +20,19 @@ public final class RuntimeComponent extends LocalRuntime {
     private static final String ADMIN_PACKAGE = "dev.tensite.admin";
 
     private final BundleContext context;
+    private final OpenModels models;
 
     @Activate
     public RuntimeComponent(
             BundleContext context,
             @Reference SiteRegistry registry,
             @Reference Settings settings,
-            @Reference ModelFormat format) {
+            @Reference ModelFormat format,
+            @Reference OpenModels models) {
         super(registry, settings, format);
         this.context = context;
+        this.models = models;
+        models.add(this);
     }
 
     @Override
@@ -40,6 +45,7 @@ public final class RuntimeComponent extends LocalRuntime {
 
     @Deactivate
     void deactivate() {
+        models.remove(this);
         close();
     }
 }

@@ -22,6 +22,10 @@ public final class Dispatcher {
         this.site = site;
     }
 
+    public String site() {
+        return site;
+    }
+
     public SiteRegistry registry() {
         return registry;
     }
