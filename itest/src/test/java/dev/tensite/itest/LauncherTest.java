@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensite.BadRequestException;
+import dev.tensite.Expr;
+import dev.tensite.Formula;
 import dev.tensite.LoadOptions;
 import dev.tensite.Model;
 import dev.tensite.Result;
@@ -73,6 +75,19 @@ class LauncherTest {
         assertThat(storage()).isEmptyDirectory();
         assertThatThrownBy(() -> model.run(Models.row(1), Models.row(2))).hasMessageContaining("closed");
         assertThatThrownBy(runtime::sites).hasMessageContaining("closed");
+    }
+
+    @Test
+    void aResultOutlivesItsRuntime() {
+        Result result;
+        try (Tensite runtime = builder().start()) {
+            result = runtime.define(Formula.of(Expr::neg)).run(Models.row(1));
+        }
+        assertThat(result.asMap()).containsEntry("result", Models.row(-1));
+        assertThat(result.route().site()).isEqualTo("cpu");
+        assertThat(result.toString()).contains("cpu");
+        assertThat(result.route().legs().getFirst().hashCode()).isNotZero();
+        assertThatThrownBy(() -> result.get("other")).isInstanceOf(BadRequestException.class);
     }
 
     @Test

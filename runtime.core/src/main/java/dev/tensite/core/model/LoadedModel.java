@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A definition with its programs. It is freed when it is closed and no call or formula holds it any more. */
 final class LoadedModel implements ObservableModel {
@@ -84,20 +85,23 @@ final class LoadedModel implements ObservableModel {
 
     @Override
     public Result run(Tensor... inputs) {
+        requireOpen();
         return run(signature.named(inputs));
     }
 
     @Override
     public Result run(Map<String, Tensor> inputs, RunOptions options) {
-        return run(inputs, options, new Call(options.deadline().orElse(null), null));
+        return perform(inputs, options, null);
     }
 
     @Override
     public Result run(Map<String, Tensor> inputs, RunOptions options, KernelObserver observer) {
-        return run(inputs, options, new Call(options.deadline().orElse(null), observer));
+        return perform(inputs, options, observer);
     }
 
-    private Result run(Map<String, Tensor> inputs, RunOptions options, Call call) {
+    private Result perform(Map<String, Tensor> inputs, RunOptions options, @Nullable KernelObserver observer) {
+        requireOpen();
+        Call call = new Call(options.deadline().orElse(null), observer);
         Entry entry = usual;
         List<Tensor> tensors = options.outputs().isEmpty() ? usual.pick(inputs) : null;
         if (tensors == null) {
@@ -106,7 +110,7 @@ final class LoadedModel implements ObservableModel {
             entry = new Entry(definition, signature, signature.order(inputs), wanted);
             tensors = entry.inputs().stream().map(inputs::get).toList();
         }
-        if (closed.get() || !holds.acquire()) {
+        if (!holds.acquire()) {
             throw isClosed();
         }
         try {
@@ -160,6 +164,13 @@ final class LoadedModel implements ObservableModel {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             holds.release();
+        }
+    }
+
+    /** Comes first in a call: once the framework has stopped, this bundle can load no further class. */
+    private void requireOpen() {
+        if (closed.get()) {
+            throw isClosed();
         }
     }
 
