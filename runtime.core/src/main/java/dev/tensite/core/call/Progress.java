@@ -4,6 +4,7 @@ import dev.tensite.LimitExceededException;
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;
 import dev.tensite.core.sites.Call;
+import dev.tensite.core.sites.Job;
 import dev.tensite.core.trace.HostFunction;
 import dev.tensite.core.trace.ModelFunction;
 import dev.tensite.program.Ints;
@@ -64,7 +65,7 @@ final class Progress implements HostFunction.Host {
     private List<Tensor> perform(Stage stage) {
         List<Tensor> outputs;
         try {
-            outputs = stage.job == null ? List.of() : runner.dispatcher.run(stage.job, slots(stage.inputs), call);
+            outputs = stage.job == null ? List.of() : run(stage.job, slots(stage.inputs));
         } finally {
             stage.release();
         }
@@ -82,6 +83,12 @@ final class Progress implements HostFunction.Host {
                 yield pass(stage, results, typesOf(results));
             }
         };
+    }
+
+    private List<Tensor> run(Job job, List<Tensor> given) {
+        List<Tensor> outputs = runner.dispatcher.run(job, given, call);
+        job.offerSample(given);
+        return outputs;
     }
 
     private List<Tensor> pass(Stage stage, List<Tensor> given, Object selector) {

@@ -7,6 +7,7 @@ import dev.tensite.core.graph.Application;
 import dev.tensite.core.graph.Cut;
 import dev.tensite.core.graph.Graph;
 import dev.tensite.core.graph.Symbol;
+import dev.tensite.core.sites.Dispatcher;
 import dev.tensite.core.sites.Job;
 import dev.tensite.core.trace.Breaks;
 import dev.tensite.core.trace.HostFunction;
@@ -111,7 +112,9 @@ final class Tracing implements Breaks {
 
     private Job job(Cut cut, List<Term> purpose) {
         Graph program = Graph.of(cut.frontier(), cut, Trace.fingerprint(purpose));
-        return new Job(program, runner.options, runner.dispatcher.registry(), runner.owner);
+        Dispatcher dispatcher = runner.dispatcher;
+        return new Job(
+                program, runner.options, dispatcher.registry(), runner.owner, runner.scope.name(), dispatcher.site());
     }
 
     private static Ints slotsOf(List<Symbol> symbols) {

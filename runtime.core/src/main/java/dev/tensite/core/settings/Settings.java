@@ -19,6 +19,9 @@ public class Settings {
     public static final Setting<Integer> CALL_MEMORY_MB = Setting.integer(
             "call_memory_mb", Math.clamp((Runtime.getRuntime().maxMemory() >> 20) * 3 / 4, 1, 1 << 30), 1, 1 << 30);
 
+    /** How long one step of an installation, such as a bundle's activation, may take. */
+    public static final Setting<Integer> INSTALL_TIMEOUT_S = Setting.integer("install_timeout_s", 20, 1, 86_400);
+
     private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
 
     private final List<Configurable> targets = new ArrayList<>();
@@ -98,7 +101,8 @@ public class Settings {
     }
 
     private Map<String, Setting<?>> declared() {
-        Map<String, Setting<?>> declared = new TreeMap<>(Map.of(CALL_MEMORY_MB.key(), CALL_MEMORY_MB));
+        Map<String, Setting<?>> declared = 
+                new TreeMap<>(Map.of(CALL_MEMORY_MB.key(), CALL_MEMORY_MB, INSTALL_TIMEOUT_S.key(), INSTALL_TIMEOUT_S));
         targets.forEach(target -> target.settings().forEach(setting -> declared.put(setting.key(), setting)));
         return declared;
     }

@@ -11,7 +11,26 @@ import org.slf4j.LoggerFactory;
 public final class Events {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
 
-    private final List<RuntimeListener> listeners = new CopyOnWriteArrayList<>();
+    private final List<RuntimeListener> listeners;
+    private volatile boolean muted;
+
+    public Events() {
+        this(new CopyOnWriteArrayList<>(), false);
+    }
+
+    private Events(List<RuntimeListener> listeners, boolean muted) {
+        this.listeners = listeners;
+        this.muted = muted;
+    }
+
+    /** A way to the same listeners that drops events until it is unmuted. */
+    Events muted() {
+        return new Events(listeners, true);
+    }
+
+    void unmute() {
+        muted = false;
+    }
 
     public void add(RuntimeListener listener) {
         listeners.add(listener);
@@ -22,6 +41,9 @@ public final class Events {
     }
 
     void publish(Consumer<RuntimeListener> event) {
+        if (muted) {
+            return;
+        }
         for (RuntimeListener listener : listeners) {
             try {
                 event.accept(listener);

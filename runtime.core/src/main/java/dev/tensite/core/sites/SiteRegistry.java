@@ -11,10 +11,12 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.TreeSet;
@@ -48,15 +50,19 @@ public class SiteRegistry {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
 
-    /** Oldest first, and including those that are draining. */
+    /** Including those that are staged or draining. */
     private final List<Generation> generations = new CopyOnWriteArrayList<>();
 
     private final Map<String, Generation> serving = new ConcurrentHashMap<>();
-    private final Set<Generation> leaving = new HashSet<>();
+    private final Map<Generation, Events> staged = new HashMap<>();
+    /** Those that serve and those that they stand in front of, in the order of their promotion. */
+    private final List<Generation> served = new ArrayList<>();
+
     private final SequencedMap<String, Departure> departures = new LinkedHashMap<>();
     private final Dispatches dispatches = new Dispatches();
     private final AtomicLong version = new AtomicLong();
-    private long registrations;
+    private final AtomicLong registrations = new AtomicLong();
+    private final RecentInputs recentInputs = new RecentInputs();
 
     public SiteRegistry() {
         this(PATIENCE);
@@ -82,73 +88,136 @@ public class SiteRegistry {
         return version.get();
     }
 
+    public RecentInputs recentInputs() {
+        return recentInputs;
+    }
+
     /** Registers a new generation, which serves at once. */
     public Generation add(TensorExecutor executor) {
-        Generation added;
-        SiteStatus before;
+        Generation added = stage(executor);
+        promote(List.of(added));
+        return added;
+    }
+
+    /** Registers a generation that can be prepared and checked, but that no call finds and no listener hears of. */
+    public Generation stage(TensorExecutor executor) {
+        Events muted = events.muted();
+        Generation added = new Generation(registrations.incrementAndGet(), executor, muted, InstantSource.system());
         lock.lock();
         try {
-            added = new Generation(++registrations, executor, events, InstantSource.system());
             generations.add(added);
-            Generation replaced = serving.put(added.name(), added);
-            Departure departure = departures.remove(added.name());
-            before = replaced != null ? replaced.status() : departure != null ? departure.last() : null;
+            staged.put(added, muted);
+        } finally {
+            lock.unlock();
+        }
+        return added;
+    }
+
+    /** Lets staged generations serve: all of them or, if one has been removed meanwhile, none. Returns which. */
+    public boolean promote(List<Generation> promoted) {
+        List<Runnable> announcements = new ArrayList<>();
+        lock.lock();
+        try {
+            if (!staged.keySet().containsAll(promoted)) {
+                return false;
+            }
+            for (Generation generation : promoted) {
+                Objects.requireNonNull(staged.remove(generation)).unmute();
+                served.add(generation);
+                Generation replaced = serving.put(generation.name(), generation);
+                Departure departure = departures.remove(generation.name());
+                SiteStatus last = departure == null ? null : departure.last();
+                announcements.add(() -> announce(replaced == null ? last : statusOf(replaced), generation));
+            }
             version.incrementAndGet();
             changed.signalAll();
         } finally {
             lock.unlock();
         }
-        if (before != null) {
-            events.publish(listener -> listener.swapped(before, added.status()));
-        }
-        return added;
+        announcements.forEach(Runnable::run);
+        return true;
     }
 
     /** Takes a generation out of service, and returns when its calls have ended or patience has. */
     public void remove(Generation generation) {
-        SiteStatus last = generation.status();
+        boolean wasStaged;
         Generation successor = null;
+        SiteStatus last = generation.equals(serving.get(generation.name())) ? statusOf(generation) : null;
         lock.lock();
         try {
-            if (!generations.contains(generation) || !leaving.add(generation)) {
+            wasStaged = staged.remove(generation) != null;
+            if (!wasStaged && !served.remove(generation)) {
                 return;
             }
             if (generation.equals(serving.get(generation.name()))) {
-                successor = succeed(generation.name(), last);
+                successor = succeed(generation, last);
                 version.incrementAndGet();
             }
         } finally {
             lock.unlock();
         }
         if (successor != null) {
-            SiteStatus next = successor.status();
-            events.publish(listener -> listener.swapped(last, next));
+            announce(last, successor);
         }
-        if (!generation.retire(patience)) {
+        // Only checks run on a staged generation, and one that is still running has been given up on.
+        if (!generation.retire(wasStaged ? Duration.ZERO : patience) && !wasStaged) {
             LOG.warn("Site {} is leaving while calls still run on it", generation.name());
         }
+        generations.remove(generation);
+    }
+
+    /** The generation that would serve if this one went. */
+    public Optional<Generation> successorOf(Generation generation) {
         lock.lock();
         try {
-            generations.remove(generation);
-            leaving.remove(generation);
+            return served.reversed().stream()
+                    .filter(other -> other.name().equals(generation.name()) && !other.equals(generation))
+                    .findFirst();
         } finally {
             lock.unlock();
         }
     }
 
-    private @Nullable Generation succeed(String name, SiteStatus last) {
-        for (Generation earlier : generations.reversed()) {
-            if (earlier.name().equals(name) && !leaving.contains(earlier)) {
-                serving.put(name, earlier);
-                return earlier;
-            }
+    private @Nullable Generation succeed(Generation leaving, @Nullable SiteStatus last) {
+        Generation successor = successorOf(leaving).orElse(null);
+        if (successor != null) {
+            serving.put(leaving.name(), successor);
+            return successor;
         }
-        serving.remove(name);
-        departures.put(name, new Departure(last, System.nanoTime() + patience.toNanos()));
+        serving.remove(leaving.name());
+        departures.put(leaving.name(), new Departure(last, System.nanoTime() + patience.toNanos()));
         if (departures.size() > MAX_DEPARTURES) {
             departures.pollFirstEntry();
         }
         return null;
+    }
+
+    /** Notes that a site was removed for good, so that calls which ask for it fail at once. */
+    public void stopWaitingFor(String name) {
+        lock.lock();
+        try {
+            departures.remove(name);
+            changed.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void announce(@Nullable SiteStatus before, Generation next) {
+        SiteStatus after = before == null ? null : statusOf(next);
+        if (before != null && after != null) {
+            events.publish(listener -> listener.swapped(before, after));
+        }
+    }
+
+    /** A site that is broken enough to fail here must still be replaceable. */
+    private static @Nullable SiteStatus statusOf(Generation generation) {
+        try {
+            return generation.status();
+        } catch (RuntimeException | LinkageError e) {
+            LOG.warn("Site {} cannot describe itself: {}", generation.name(), e.toString());
+            return null;
+        }
     }
 
     /**
@@ -205,6 +274,11 @@ public class SiteRegistry {
                 .toList();
     }
 
+    /** The generation that serves a site now, without waiting for one. */
+    public Optional<Generation> serving(String name) {
+        return Optional.ofNullable(serving.get(name));
+    }
+
     public boolean isServing(String name) {
         return serving.containsKey(name);
     }
@@ -234,6 +308,7 @@ public class SiteRegistry {
     }
 
     void forget(Job job) {
+        recentInputs.forget(job);
         generations.forEach(generation -> generation.forget(job));
     }
 }
