@@ -8,7 +8,6 @@ import static dev.tensite.formats.onnx.testing.ReferenceRuntime.run;
 import static dev.tensite.formats.onnx.testing.Tensors.counting;
 import static dev.tensite.formats.onnx.testing.Tensors.floats;
 import static dev.tensite.formats.onnx.testing.Tensors.longs;
-import static dev.tensite.formats.onnx.testing.Tensors.values;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -22,6 +21,7 @@ import dev.tensite.UnsupportedException;
 import dev.tensite.core.model.ModelSource;
 import dev.tensite.core.model.ModelSummary;
 import dev.tensite.formats.onnx.testing.GraphBuilder;
+import dev.tensite.formats.onnx.testing.Tensors;
 import dev.tensite.formats.onnx.wire.EntryProto;
 import dev.tensite.formats.onnx.wire.ModelProto;
 import java.lang.foreign.Arena;
@@ -175,11 +175,11 @@ class ExportedModelTest {
         try (Model model = load(decoder())) {
             for (int step = 0; step < 64; step++) {
                 Tensor token = floats(Math.sin(step), Math.cos(step)).reshape(1, 2);
-                seen.add(new double[] {values(token)[0] + 2 * step, values(token)[1] + 2 * step + 1});
+                seen.add(new double[] {Tensors.values(token)[0] + 2 * step, Tensors.values(token)[1] + 2 * step + 1});
                 Result result = model.run(token, cache);
                 cache = result.get("present");
                 assertThat(cache.shape()).containsExactly(step + 1, 2);
-                assertThat(values(result.get("y"))).as("step %d", step).containsExactly(attend(seen), within(1e-3));
+                assertThat(Tensors.values(result.get("y"))).as("step %d", step).containsExactly(attend(seen), within(1e-3));
             }
         }
     }

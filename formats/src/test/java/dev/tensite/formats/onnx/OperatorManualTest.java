@@ -19,7 +19,7 @@ class OperatorManualTest {
     private static final String INTRODUCTION = """
             # Operators
 
-            Tensite runs these %d ONNX operators, at every opset in the range given, each with that opset's own
+            Tensite runs these ONNX operators, at every opset in the range given, each with that opset's own
             meaning. They take float16, bfloat16, float32, float64, signed and unsigned 8- to 64-bit integers and bool
             wherever the specification does. `tensite inspect MODEL` lists what a model needs beyond them, and
             [models.md](models.md) says how files are read.
@@ -43,7 +43,7 @@ class OperatorManualTest {
 
     private static String page() {
         List<Operator> operators = Operators.table().all();
-        StringBuilder page = new StringBuilder(INTRODUCTION.formatted(operators.size()));
+        StringBuilder page = new StringBuilder(INTRODUCTION);
         for (Domain domain : Domain.values()) {
             page.append("\n## ").append(domain.id()).append("\n\n| Operator | Opsets | Notes |\n|---|---|---|\n");
             operators.stream()

@@ -6,7 +6,6 @@ import static dev.tensite.formats.onnx.testing.Tensors.bools;
 import static dev.tensite.formats.onnx.testing.Tensors.counting;
 import static dev.tensite.formats.onnx.testing.Tensors.floats;
 import static dev.tensite.formats.onnx.testing.Tensors.longs;
-import static dev.tensite.formats.onnx.testing.Tensors.values;
 import static java.lang.Double.NEGATIVE_INFINITY;
 import static java.lang.Double.NaN;
 import static java.lang.Double.POSITIVE_INFINITY;
@@ -15,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tensite.ElementType;
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;
+import dev.tensite.formats.onnx.testing.Tensors;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
@@ -28,7 +28,7 @@ class MathematicsTest {
     private static void assertFunction(String operator, DoubleUnaryOperator exact) {
         assertClose(
                 op(operator, 22).run(AWKWARD),
-                floats(Arrays.stream(values(AWKWARD)).map(exact).toArray()));
+                floats(Arrays.stream(Tensors.values(AWKWARD)).map(exact).toArray()));
     }
 
     @Test
