@@ -67,7 +67,8 @@ package() {
   command -v mvn >/dev/null || die 'building needs Apache Maven 3.8 or newer: put mvn on PATH'
   echo "Building $1 (the first build also downloads its libraries and the demo's model)..." >&2
   MAVEN_OPTS="-XX:TieredStopAtLevel=1 --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED \
-    ${MAVEN_OPTS:-}" mvn -B -q -f "$root/pom.xml" -pl "$1" -am -Dmaven.test.skip package </dev/null >&2 ||
+    -Djansi.noreset=true ${MAVEN_OPTS:-}" \
+    mvn -B -q -f "$root/pom.xml" -pl "$1" -am -Dmaven.test.skip package </dev/null >&2 ||
     die 'the build failed; the cause is above'
 }
 
