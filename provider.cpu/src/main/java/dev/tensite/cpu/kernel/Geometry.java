@@ -22,14 +22,6 @@ public record Geometry(int lanes, int tileVectors) {
         return new Geometry(lanes, x86 && lanes < 16 ? 2 : 4);
     }
 
-    /**
-     * How many elements a tile of some width fetches ahead for each term. Three tiles cover a panel, at about the pace
-     * that memory can serve one core.
-     */
-    public static int fetched(int width) {
-        return Math.ceilDiv(Integer.getInteger("fe", 3) * width, 8);
-    }
-
     /** Columns in a full panel of packed weights. */
     public int panelWidth() {
         return lanes * tileVectors;

@@ -10,10 +10,11 @@ public sealed interface KernelSpec {
 
     /**
      * One register tile of a matrix product: {@code out = z + x * y}. The rows of x are {@link Geometry#LEFT_STRIDE} apart,
-     * and y is a packed panel of dense rows as wide as the tile. The {@code depth} is even. For each term, {@link
-     * Geometry#fetched} elements from {@code ahead} on are brought into the cache.
+     * and y is a packed panel of dense rows as wide as the tile. The {@code depth} is even.
+     *
+     * @param fetches whether the tile also brings later weights into the cache, as {@link Lookahead} describes
      */
-    record Tile(int rows, int vectors) implements KernelSpec {}
+    record Tile(int rows, int vectors, boolean fetches) implements KernelSpec {}
 
     /**
      * One step of a sliding window over channels, for {@code rows} positions that are {@code x.stride} apart. {@code

@@ -40,7 +40,7 @@ public final class Kernels implements AutoCloseable {
         Geometry geometry = Geometry.of(vectors.lanes());
         Kernels kernels = new Kernels(describe(vectors), geometry, spec -> PlainKernels.create(spec, geometry), new Warmer(vectors));
         // Nearly every model spends most of its time in this one, so it warms while the first model loads.
-        kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors()));
+        kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors(), false));
         return kernels;
     }
 
@@ -89,9 +89,10 @@ public final class Kernels implements AutoCloseable {
         List<KernelSpec> specs = new ArrayList<>();
         for (int vectors = geometry.tileVectors(); vectors > 0; vectors--) {
             for (int rows = Geometry.TILE_ROWS; rows > 0; rows -= 2) {
-                specs.add(new KernelSpec.Tile(rows, vectors));
+                specs.add(new KernelSpec.Tile(rows, vectors, false));
             }
         }
+        specs.add(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors(), true));
         specs.add(new KernelSpec.RowSoftmax());
         specs.add(new KernelSpec.RowNorm());
         Stream.of(MapOp.values()).filter(MapOp::isVectorised).forEach(op -> specs.add(new KernelSpec.Mapping(op)));

@@ -29,6 +29,10 @@ public enum MapOp {
     MULTIPLY_ADD(3),
     /** {@code min(max(x, y), z)} for bounds that are not NaN. Much cheaper than those two on x86. */
     CLAMP(3),
+    /** {@code x + y + z}. */
+    ADD_BOTH(3),
+    /** {@code x - y - z}. */
+    SUB_BOTH(3),
     /** y where x is not zero, else z. */
     SELECT(3),
 

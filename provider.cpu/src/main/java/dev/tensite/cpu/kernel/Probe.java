@@ -21,7 +21,7 @@ public final class Probe {
         this.spec = spec;
         kernel = vectors.create(spec);
         lanes = vectors.lanes();
-        float[] values = new float[ELEMENTS];
+        float[] values = new float[Math.max(ELEMENTS, Lookahead.span(4 * lanes))];
         for (int i = 0; i < values.length; i++) {
             values[i] = (i % 23 - 11) * 0.25f;
         }

@@ -38,6 +38,8 @@ public final class Scalars {
             case LESS_EQUAL -> (x, y, _) -> x <= y ? 1 : 0;
             case MULTIPLY_ADD -> (x, y, z) -> x * y + z;
             case CLAMP -> (x, y, z) -> Math.min(Math.max(x, y), z);
+            case ADD_BOTH -> (x, y, z) -> x + y + z;
+            case SUB_BOTH -> (x, y, z) -> x - y - z;
             case SELECT -> (x, y, z) -> x == 0 ? z : y;
             case EXPM1 -> (x, _, _) -> (float) Math.expm1(x);
             case LOG -> (x, _, _) -> (float) Math.log(x);

@@ -15,8 +15,8 @@ public final class Scratch {
         /** The operands of a product, in the form that its tiles read. */
         LEFT,
         RIGHT,
-        /** What lies between the two products of attention. */
-        SCORES
+        /** What lies between two stages of one command. */
+        BETWEEN
     }
 
     private static final int USES = Use.values().length;

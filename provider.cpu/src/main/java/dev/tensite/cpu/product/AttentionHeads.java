@@ -151,7 +151,7 @@ public final class AttentionHeads extends ParallelCommand {
         Arguments a = scratch.arguments;
         int count = keyShape.columns();
         int stride = keyShape.geometry().pad(count);
-        float[] scores = scratch.floats(Scratch.Use.SCORES, Math.multiplyExact(rows + 1, stride));
+        float[] scores = scratch.floats(Scratch.Use.BETWEEN, Math.multiplyExact(rows + 1, stride));
         scoring.load(frame, scratch, queries, head, row, rows, 0, scoring.chunks().count());
         a.y.set(packed, 0, 0);
         a.z.set(scratch.zeros(stride), 0, 0);
@@ -174,7 +174,7 @@ public final class AttentionHeads extends ParallelCommand {
     }
 
     private void copyScores(Frame frame, Scratch scratch, int head, int row, int rows, int firstTerm, int terms) {
-        float[] scores = scratch.floats(Scratch.Use.SCORES, 0);
+        float[] scores = scratch.floats(Scratch.Use.BETWEEN, 0);
         int stride = keyShape.geometry().pad(keyShape.columns());
         Block out = scratch.loading.out;
         for (int i = 0; i < rows; i++) {

@@ -54,7 +54,7 @@ public final class Product extends ParallelCommand {
         this.longSums = longSums;
         this.epilogue = epilogue;
         PanelShape shape = right.shape();
-        tiling = new Tiling(assembly.kernels(), shape, longSums ? Math.min(EXACT_TERMS, Geometry.LEFT_TERMS) : Geometry.LEFT_TERMS);
+        tiling = new Tiling(assembly.kernels(), shape, longSums ? Math.min(EXACT_TERMS, Geometry.LEFT_TERMS) : Geometry.LEFT_TERMS, 1);
         int mostChunks = longSums ? 1 : Integer.MAX_VALUE;
         Blocking blocking = Blocking.of(batches.rows, shape, tiling.chunks(), mostChunks, batches.count, assembly.threads());
         rows = blocking.rows();

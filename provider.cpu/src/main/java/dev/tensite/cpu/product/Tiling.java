@@ -6,8 +6,10 @@ import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Kernels;
+import dev.tensite.cpu.kernel.Lookahead;
 import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Scratch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Covers a block of a product with register tiles.
@@ -18,10 +20,14 @@ import dev.tensite.cpu.memory.Scratch;
 public final class Tiling {
     private static final int STRIDE = Geometry.LEFT_STRIDE;
 
+    private static final int CACHED = 1 << 15;
+
     private final PanelShape shape;
     private final int panelWidth;
     private final Split chunks;
-    private final int fullFetch;
+
+    /** Set for a matrix that is too large to be in a near cache already. */
+    private final @Nullable Kernel fetching;
 
     /** By half the number of rows, less one. */
     private final Kernel[] fullPanel;
@@ -29,22 +35,25 @@ public final class Tiling {
     private final Kernel[] lastPanel;
 
     public Tiling(Kernels kernels, PanelShape shape) {
-        this(kernels, shape, Geometry.LEFT_TERMS);
+        this(kernels, shape, Geometry.LEFT_TERMS, 1);
     }
 
-    Tiling(Kernels kernels, PanelShape shape, int mostTerms) {
+    /** For {@code matrices} of one shape that lie and are used one after the other. */
+    public Tiling(Kernels kernels, PanelShape shape, int mostTerms, int matrices) {
         this.shape = shape;
         panelWidth = shape.geometry().panelWidth();
-        fullFetch = Geometry.fetched(panelWidth);
         chunks = Split.atMost(shape.depth(), mostTerms, 2);
         lastPanel = tiles(kernels, shape.width((shape.columns() - 1) / panelWidth * panelWidth));
         fullPanel = tiles(kernels, shape.width(0));
+        fetching = (long) matrices * shape.size() < CACHED
+                ? null
+                : kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, shape.geometry().tileVectors(), true));
     }
 
     private static Kernel[] tiles(Kernels kernels, int width) {
         Kernel[] tiles = new Kernel[Geometry.TILE_ROWS / 2];
         for (int i = 0; i < tiles.length; i++) {
-            tiles[i] = kernels.get(new KernelSpec.Tile(2 * i + 2, width / kernels.geometry().lanes()));
+            tiles[i] = kernels.get(new KernelSpec.Tile(2 * i + 2, width / kernels.geometry().lanes(), false));
         }
         return tiles;
     }
@@ -59,7 +68,7 @@ public final class Tiling {
         return even(rows) * STRIDE;
     }
 
-    static int even(int count) {
+    public static int even(int count) {
         return (count + 1) & -2;
     }
 
@@ -106,34 +115,36 @@ public final class Tiling {
                 a.y.offset = packed + shape.indexOf(chunks.start(chunk), column + done);
                 a.out.offset = out + done;
                 a.depth = even(chunks.size(chunk));
-                int following = chunk + 1 < endChunk
-                        ? a.y.offset + a.depth * width
-                        : packed + (column + done + width) * shape.packedDepth() + chunks.start(firstChunk) * width;
-                passRows(a, even(rows), width, following);
+                passRows(a, even(rows), width);
                 a.z.set(a.out.floats, out + done, a.out.stride);
             }
         }
     }
 
     /**
-     * Takes all rows past one part of a panel, which stays in the nearest cache. Meanwhile each tile fetches its share
-     * of the part that follows, so that reading weights from memory overlaps with computing.
+     * Takes all rows past one part of a panel, which stays in the nearest cache. Meanwhile the first tiles fetch a part
+     * further on, so that reading weights from memory overlaps with computing.
      */
-    private void passRows(Arguments a, int rows, int width, int following) {
+    private void passRows(Arguments a, int rows, int width) {
         Kernel[] tiles = width == panelWidth ? fullPanel : lastPanel;
-        int share = (width == panelWidth ? fullFetch : Geometry.fetched(width)) * a.depth;
-        int end = (int) Math.min((long) following + a.depth * width, a.y.floats.length - share);
-        int next = following < 0 ? end : following;
+        int span = Lookahead.span(panelWidth);
+        boolean fetches = fetching != null && width == panelWidth && a.y.offset < a.y.floats.length - 4 * span;
+        int next = a.y.offset + span * 3 / 2;
+        int end = fetches ? next + a.depth * width : next;
         int left = rows;
         while (left > 0) {
             // Two rows cannot keep the multipliers busy, so eight are done as four and four.
             int height = left == Geometry.TILE_ROWS + 2 ? 4 : Math.min(left, Geometry.TILE_ROWS);
-            a.ahead = next < end ? next : a.y.offset;
-            tiles[height / 2 - 1].run(a);
+            if (fetching != null && next < end && height == Geometry.TILE_ROWS) {
+                a.ahead = Lookahead.position(next, panelWidth);
+                next += Lookahead.covered(a.depth, panelWidth);
+                fetching.run(a);
+            } else {
+                tiles[height / 2 - 1].run(a);
+            }
             a.x.offset += height * STRIDE;
             a.z.offset += height * a.z.stride;
             a.out.offset += height * a.out.stride;
-            next += next < end ? share : 0;
             left -= height;
         }
     }

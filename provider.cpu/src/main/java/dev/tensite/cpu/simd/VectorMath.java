@@ -62,6 +62,8 @@ final class VectorMath {
             case LESS_EQUAL -> (x, y, _) -> all(0).blend(all(1), x.compare(VectorOperators.LE, y));
             case MULTIPLY_ADD -> (x, y, z) -> x.mul(y).add(z);
             case CLAMP -> VectorMath::clamp;
+            case ADD_BOTH -> (x, y, z) -> x.add(y).add(z);
+            case SUB_BOTH -> (x, y, z) -> x.sub(y).sub(z);
             case SELECT -> (x, y, z) -> y.blend(z, x.eq(all(0)));
             default -> throw new IllegalArgumentException(op + " has no vector kernel");
         };

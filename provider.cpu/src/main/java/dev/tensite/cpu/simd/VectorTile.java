@@ -4,6 +4,7 @@ import dev.tensite.cpu.kernel.Arguments;
 import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
+import dev.tensite.cpu.kernel.Lookahead;
 import dev.tensite.cpu.kernel.Template;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -22,7 +23,9 @@ final class VectorTile implements Kernel {
     private static final int ROWS = SPEC.rows();
     private static final int VECTORS = SPEC.vectors();
     private static final int WIDTH = VECTORS * LANES;
-    private static final int FETCHED = Geometry.fetched(WIDTH);
+    private static final boolean FETCHES = SPEC.fetches();
+    private static final int FETCH_STEP = Lookahead.step(WIDTH);
+    private static final int FETCH_GAP = Lookahead.gap(WIDTH);
     private static final int NEXT_ROW = Geometry.LEFT_STRIDE;
 
     /**
@@ -69,11 +72,16 @@ final class VectorTile implements Kernel {
         int end = a.x.offset + a.depth;
         // The loop counts positions in x, and the panel's follow from them. A product that overflows cancels out.
         int panel = a.y.offset - a.x.offset * WIDTH;
-        int ahead = a.ahead - a.x.offset * FETCHED;
+        int ahead = a.ahead - a.x.offset * FETCH_STEP;
         int touched = 0;
         for (int k = a.x.offset; k < end; k += TERMS) {
-            // Java has no prefetch instruction, but a load whose result is not waited for does nearly as well.
-            touched |= Float.floatToRawIntBits(y[ahead + k * FETCHED]);
+            if (FETCHES) {
+                // Java has no prefetch instruction, but a load whose result nothing waits for comes close.
+                at = ahead + k * FETCH_STEP;
+                touched |= Float.floatToRawIntBits(y[at]);
+                touched |= Float.floatToRawIntBits(y[at + FETCH_GAP]);
+                touched |= Float.floatToRawIntBits(y[at + 2 * FETCH_GAP]);
+            }
             at = panel + k * WIDTH;
             FloatVector y0 = FloatVector.fromArray(S, y, at);
             FloatVector y1 = VECTORS > 1 ? FloatVector.fromArray(S, y, at + LANES) : y0;

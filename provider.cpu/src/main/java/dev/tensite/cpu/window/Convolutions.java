@@ -58,8 +58,11 @@ public final class Convolutions {
         Convolutions lowering = new Convolutions(assembly, conv, weights, shape, epilogue.onFloats(input.type()));
         if (conv.groups() > 1 && weights.extent(CHANNELS) == 1) {
             lowering.depthwise(input);
-        } else {
-            lowering.product(Pipelines.unitAlong(assembly, input, CHANNELS));
+            return lowering.target;
+        }
+        Placed channelsAdjacent = Pipelines.unitAlong(assembly, input, CHANNELS);
+        if (!lowering.winograd(channelsAdjacent)) {
+            lowering.product(channelsAdjacent);
         }
         return lowering.target;
     }
@@ -71,6 +74,20 @@ public final class Convolutions {
             slides.add(Slide.of(input.layout(), axis, conv.window(), axis - 2));
         }
         return new Lines(slides);
+    }
+
+    /** Returns false, having appended nothing, unless the shorter way suits this convolution. */
+    private boolean winograd(Placed input) {
+        WinogradFilters filters = Winograd.suits(conv, input, target) ? WinogradFilters.of(assembly, weights) : null;
+        if (filters == null) {
+            return false;
+        }
+        Slide down = Slide.of(input.layout(), 2, conv.window(), 0);
+        Slide across = Slide.of(input.layout(), 3, conv.window(), 1);
+        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast);
+        WinogradInput patches = new WinogradInput(assembly.kernels(), input, down, across);
+        assembly.add("winograd conv", new Winograd(assembly, patches, filters, ending.bias(), epilogue), input.region());
+        return true;
     }
 
     private void product(Placed input) {
