@@ -1,45 +1,54 @@
 package dev.tensite.core.osgi;
 
-import dev.tensite.core.settings.Configurable;
+import dev.tensite.admin.Installer;
+import dev.tensite.core.install.BundleInstaller;
+import dev.tensite.core.install.SiteServices;
 import dev.tensite.core.settings.Settings;
-import dev.tensite.core.sites.Generation;
 import dev.tensite.core.sites.SiteRegistry;
-import dev.tensite.site.TensorExecutor;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import org.osgi.annotation.bundle.Capability;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
-import org.osgi.service.component.annotations.ReferenceCardinality;
-import org.osgi.service.component.annotations.ReferencePolicy;
 
-/** Makes a generation of each {@link TensorExecutor} service. A site is drained before its component deactivates. */
-@Component(service = SiteRegistry.class, immediate = true)
+/**
+ * Puts the site registry and its installer into the framework. It registers the registry itself, once that tracks sites:
+ * the auto site both needs the registry and is found by it, a circle that Declarative Services would have to break.
+ */
+@Component(
+        service = {},
+        immediate = true)
+@Capability(
+        namespace = "osgi.service",
+        attribute = "objectClass:List<String>=\"dev.tensite.core.sites.SiteRegistry,dev.tensite.admin.Installer\"")
 public final class RegistryComponent extends SiteRegistry {
-    private final Settings settings;
-    private final Map<TensorExecutor, Generation> generations = new ConcurrentHashMap<>();
+    private final BundleContext context;
+    private final SiteServices services;
+    private final BundleInstaller installer;
+    private final List<ServiceRegistration<?>> registrations = new ArrayList<>();
 
     @Activate
-    public RegistryComponent(@Reference Settings settings) {
-        this.settings = settings;
+    public RegistryComponent(BundleContext context, @Reference Settings settings) {
+        this.context = context;
+        this.services = new SiteServices(context, this, settings);
+        this.installer = new BundleInstaller(context, this, services, settings);
     }
 
-    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
-    void addExecutor(TensorExecutor executor) {
-        // Components bind in no fixed order, and a site must have its settings before its first call.
-        if (executor instanceof Configurable configurable) {
-            settings.add(configurable);
-        }
-        generations.put(executor, add(executor));
+    @Activate
+    void activate() {
+        services.open();
+        registrations.add(context.registerService(Installer.class, installer, null));
+        registrations.add(context.registerService(SiteRegistry.class, this, null));
     }
 
-    void removeExecutor(TensorExecutor executor) {
-        Generation generation = generations.remove(executor);
-        if (generation != null) {
-            remove(generation);
-        }
-        if (executor instanceof Configurable configurable) {
-            settings.remove(configurable);
-        }
+    @Deactivate
+    void deactivate() {
+        installer.close();
+        registrations.reversed().forEach(ServiceRegistration::unregister);
+        services.close();
     }
 }
