@@ -11,8 +11,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The command line in a JVM of its own, in a folder. */
-record JavaProcess(Path folder, List<String> flags) {
+/** A JVM of its own, in a folder. */
+record JavaProcess(Path folder, List<String> flags, String main) {
+    /** The command line. */
+    JavaProcess(Path folder, List<String> flags) {
+        this(folder, flags, "dev.tensite.launcher.Main");
+    }
+
     record Outcome(int status, String out, String err) {}
 
     /** Where the process keeps its temporary files. */
@@ -32,7 +37,7 @@ record JavaProcess(Path folder, List<String> flags) {
                                 .map(Path::toString)
                                 .collect(Collectors.joining(File.pathSeparator))));
         command.addAll(flags);
-        command.add("dev.tensite.launcher.Main");
+        command.add(main);
         command.addAll(List.of(arguments));
         return new ProcessBuilder(command)
                 .directory(folder.toFile())

@@ -62,6 +62,15 @@ class ProcessTest {
     }
 
     @Test
+    void anApplicationThatNeverClosesItsRuntimeEndsAndLeavesNothingBehind() throws Exception {
+        Files.writeString(
+                folder.resolve("App.java"), "void main() { IO.print(dev.tensite.launcher.Tensite.start().health()); }");
+        JavaProcess java = new JavaProcess(folder, VECTOR_MODULE, "App.java");
+        assertThat(java.run().out()).isEqualTo("ready");
+        assertThat(java.temporaryFolder()).isEmptyDirectory();
+    }
+
+    @Test
     void aSignalRemovesTheStorage() throws Exception {
         JavaProcess java = new JavaProcess(folder, VECTOR_MODULE);
         // The notice about converting this file tells us that the command has begun.

@@ -49,6 +49,9 @@ final class Container implements AutoCloseable {
         this.storage = Storage.createIn(parentFolder);
         properties.put(Constants.FRAMEWORK_STORAGE, storage.folder().toString());
         this.framework = new Felix(properties);
+        if (purpose == Purpose.LIBRARY) {
+            storage.removeAtExit();
+        }
     }
 
     static Path defaultStorage() {

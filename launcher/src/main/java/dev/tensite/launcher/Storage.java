@@ -10,8 +10,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A folder that only its owner can open, for one framework. Felix does not refuse to share one, and must not. */
-record Storage(Path folder) {
+final class Storage {
     private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
+
+    private final Path folder;
+
+    /**
+     * Covers a runtime that is never closed. It does not stop the framework, since the application's own hooks may
+     * still be finishing requests; bundles' jars are open by then and stay readable.
+     */
+    private final Thread removalAtExit = new Thread(this::deleteFiles, "tensite-storage");
+
+    private Storage(Path folder) {
+        this.folder = folder;
+    }
 
     static Storage createIn(Path parent) {
         try {
@@ -25,7 +37,31 @@ record Storage(Path folder) {
         }
     }
 
+    Path folder() {
+        return folder;
+    }
+
+    void removeAtExit() {
+        unlessExiting(() -> Runtime.getRuntime().addShutdownHook(removalAtExit));
+    }
+
     void remove() {
+        unlessExiting(() -> Runtime.getRuntime().removeShutdownHook(removalAtExit));
+        deleteFiles();
+    }
+
+    private static void unlessExiting(Runnable changeOfHooks) {
+        try {
+            changeOfHooks.run();
+        } catch (IllegalStateException _) {
+            LOG.debug("the JVM is exiting, so its hooks stay as they are");
+        }
+    }
+
+    private synchronized void deleteFiles() {
+        if (Files.notExists(folder)) {
+            return;
+        }
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.toList().reversed()) {
                 Files.deleteIfExists(file);

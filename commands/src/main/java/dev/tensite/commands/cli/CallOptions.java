@@ -53,8 +53,10 @@ final class CallOptions {
                 .filter(other -> options.site().equals("auto") || options.site().equals(other.site()))
                 .filter(_ -> options.threads().isEmpty())
                 .findFirst()
-                .orElseThrow(() -> new BadRequestException("model \"" + named.getFirst().name()
-                        + "\" keeps the site and threads that it was loaded with; to choose others, give its file"));
+                .orElseThrow(
+                        () -> new BadRequestException(
+                                "model \"" + named.getFirst().name()
+                                        + "\" keeps the site and threads that it was loaded with; to choose others, give its file"));
         return new OpenModel(loaded, true);
     }
 
