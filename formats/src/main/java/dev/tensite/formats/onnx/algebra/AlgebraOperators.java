@@ -17,7 +17,10 @@ public final class AlgebraOperators {
         table.add(Domain.MICROSOFT, "FusedMatMul", 1, AlgebraOperators::fusedMatMul)
                 .widened();
 
-        table.add("DFT", 17, Spectra::transform).widened();
+        table.add("DFT", 17, Spectra::transform)
+                .widened()
+                .note("ONNX's case test_dft_inverse fails: it expects a rounding error of 1.9e-7 where the exact value"
+                        + " is 0.");
         table.add("STFT", 17, Spectra::shortTime).widened();
         table.add("HannWindow", 17, call -> Filters.window(call, 0.5, 0.5, 0)).typeAttributes(OUTPUT_TYPE);
         table.add("HammingWindow", 17, call -> Filters.window(call, 25.0 / 46, 21.0 / 46, 0))

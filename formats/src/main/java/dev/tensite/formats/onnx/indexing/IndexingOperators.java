@@ -28,6 +28,6 @@ public final class IndexingOperators {
         table.add("Compress", 9, Filtering::compress);
         table.addSeveral("Unique", 11, Distinct::apply);
         table.add("NonMaxSuppression", 10, Suppression::apply);
-        table.add("TfIdfVectorizer", 9, Ngrams::apply).note("Integer tokens only.");
+        table.add("TfIdfVectorizer", 9, Ngrams::apply).note("Integer tokens only, and at most 16,777,216 columns.");
     }
 }

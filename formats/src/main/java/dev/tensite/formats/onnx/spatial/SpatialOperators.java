@@ -23,7 +23,7 @@ public final class SpatialOperators {
                 .note("As in ONNX's test cases, a larger output_shape pads the result and does not change what the"
                         + " indices mean.");
         table.add("MaxRoiPool", 1, Regions::maxPool);
-        table.add("RoiAlign", 10, Regions::align);
+        table.add("RoiAlign", 10, Regions::align).note("At most 65,536 samples along each side of a region.");
 
         table.add("Resize", 10, Resize::resize)
                 .widened()
