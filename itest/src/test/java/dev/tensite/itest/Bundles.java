@@ -11,7 +11,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 
 /** Makes bundles for tests. */
-final class Bundles {
+public final class Bundles {
     private Bundles() {}
 
     /** A bundle with one Declarative Services component, which is a site if it implements the contract. */
@@ -43,7 +43,7 @@ final class Bundles {
         return jar(Map.of("Bundle-SymbolicName", "example", "Import-Package", packageName), Map.of());
     }
 
-    static byte[] jar(Map<String, String> headers, Map<String, byte[]> entries) throws IOException {
+    public static byte[] jar(Map<String, String> headers, Map<String, byte[]> entries) throws IOException {
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
         if (!headers.isEmpty()) {

@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What the build has made. */
-final class Checkout {
+public final class Checkout {
     static final Path ROOT = Path.of(System.getProperty("tensite.checkout"));
     static final MiniLm MINILM = new MiniLm(ROOT);
 
     private Checkout() {}
 
     /** The jars in a folder of the launcher's build. */
-    static List<Path> launcherJars(String folder) {
+    public static List<Path> launcherJars(String folder) {
         return list(ROOT.resolve("launcher/target").resolve(folder)).stream()
                 .filter(file -> file.toString().endsWith(".jar"))
                 .toList();

@@ -31,6 +31,7 @@ import org.slf4j.LoggerFactory;
 /** One embedded framework, from its private storage folder to its stop. */
 final class Container implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Container.class);
+    private static final Duration STOP_GRACE = Duration.ofSeconds(3);
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
 
     enum Purpose {
@@ -69,6 +70,8 @@ final class Container implements AutoCloseable {
         properties.put("felix.log.level", "0");
         // Declarative Services prints stack traces, which the command line shows only on request.
         properties.put("ds.log.enabled", Boolean.toString(purpose == Purpose.LIBRARY || LOG.isDebugEnabled()));
+        // Stopping a bundle would otherwise wait a minute for a component whose activation hangs.
+        properties.put("ds.stop.timeout.milliseconds", Long.toString(STOP_GRACE.toMillis()));
         return properties;
     }
 
@@ -201,7 +204,7 @@ final class Container implements AutoCloseable {
         boolean interrupted = Thread.interrupted();
         try {
             framework.stop();
-            if (framework.waitForStop(STOP_TIMEOUT.toMillis()).getType() == FrameworkEvent.WAIT_TIMEDOUT) {
+            if (!stopsWithin(STOP_GRACE) && !stopAroundHungActivator() && !stopsWithin(STOP_TIMEOUT)) {
                 LOG.warn("a bundle has not stopped after {} s; closing without it", STOP_TIMEOUT.toSeconds());
             }
         } catch (BundleException failure) {
@@ -213,6 +216,31 @@ final class Container implements AutoCloseable {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
+        }
+    }
+
+    private boolean stopsWithin(Duration patience) throws InterruptedException {
+        return framework.waitForStop(patience.toMillis()).getType() != FrameworkEvent.WAIT_TIMEDOUT;
+    }
+
+    /** Felix waits without end for an activator that hangs. If one does, this stops the other bundles in its stead. */
+    private boolean stopAroundHungActivator() throws BundleException {
+        try {
+            BundleContext context = framework.getBundleContext();
+            List<Bundle> bundles = context == null ? List.of() : List.of(context.getBundles());
+            if (bundles.stream().noneMatch(bundle -> bundle.getState() == Bundle.STARTING)) {
+                return false;
+            }
+            LOG.warn("a bundle is still starting; closing without it");
+            for (Bundle bundle : bundles.reversed()) {
+                if (bundle.getState() == Bundle.ACTIVE) {
+                    bundle.stop(Bundle.STOP_TRANSIENT);
+                }
+            }
+            return true;
+        } catch (IllegalStateException _) {
+            // The framework got on by itself.
+            return false;
         }
     }
 }

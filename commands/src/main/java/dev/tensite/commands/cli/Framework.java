@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.InvalidSyntaxException;
-import org.osgi.framework.ServiceReference;
 
 /** The services that commands use, and through them the launcher's abilities where there is a launcher. */
 record Framework(TensorRuntime runtime, ModelFormat format, OpenModels models, BundleContext context) {
@@ -28,12 +27,11 @@ record Framework(TensorRuntime runtime, ModelFormat format, OpenModels models, B
 
     <T> T require(String group, Class<T> type) {
         this.<String>launcher("groups").ifPresent(starter -> starter.accept(group));
-        ServiceReference<T> reference = context.getServiceReference(type);
-        T service = reference == null ? null : context.getService(reference);
-        if (service == null) {
-            throw new UnsupportedException("Tensite's " + group + " bundle is not running in this framework");
-        }
-        return service;
+        return find(type).orElseThrow(() -> new UnsupportedException("Tensite's " + group + " bundle is not running in this framework"));
+    }
+
+    <T> Optional<T> find(Class<T> type) {
+        return Optional.ofNullable(context.getServiceReference(type)).map(context::getService);
     }
 
     @SuppressWarnings("unchecked") // The role says what the consumer takes.

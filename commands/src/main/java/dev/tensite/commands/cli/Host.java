@@ -1,6 +1,7 @@
 package dev.tensite.commands.cli;
 
 import dev.tensite.TensorRuntime;
+import dev.tensite.UnsupportedException;
 import dev.tensite.core.model.ModelFormat;
 import dev.tensite.core.model.ObservableModel;
 import java.nio.file.Path;
@@ -46,6 +47,11 @@ public final class Host implements AutoCloseable {
     /** Starts a group of bundles that the launcher holds back, such as {@code shell}, and returns a service. */
     <T> T require(String group, Class<T> service) {
         return framework.require(group, service);
+    }
+
+    /** One of the services that Tensite's bundles offer each other. */
+    <T> T service(Class<T> type) {
+        return framework.find(type).orElseThrow(() -> new UnsupportedException("no running bundle provides " + type.getName()));
     }
 
     boolean isShell() {

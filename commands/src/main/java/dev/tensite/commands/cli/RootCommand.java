@@ -26,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CheckCommand.class,
             BenchCommand.class,
             SitesCommand.class,
+            SelftestCommand.class,
             ShellCommand.class
         },
         exitCodeListHeading = "Exit status:%n",
