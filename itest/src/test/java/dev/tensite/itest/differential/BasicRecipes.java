@@ -6,6 +6,7 @@ import static dev.tensite.ElementType.FLOAT32;
 import static dev.tensite.ElementType.FLOAT64;
 import static dev.tensite.ElementType.INT32;
 import static dev.tensite.ElementType.INT64;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.tensite.core.graph.Shapes;
 import java.util.Arrays;
@@ -162,6 +163,8 @@ final class BasicRecipes {
         };
         // What overflows, and how integers take roots and logarithms, differs between runtimes.
         g.require(x.type().isFloat() || !Set.of("Prod", "LogSum").contains(kind));
+        // A long product overflows or not by the order of its factors.
+        g.require(!kind.equals("Prod") || x.tensor().size() <= 16);
         int axesAsInput = kind.equals("Sum") ? 13 : 18;
         RandomGraph.Draft node = g.node("Reduce" + kind, x).maybe(1, "keepdims", g.dice.flag());
         (g.dice.chance(0.85) ? node.listed(axesAsInput, "axes", g.dice.axes(x.rank())) : node).add();

@@ -44,7 +44,7 @@ class DifferentialTest {
             }
         }
         assertThat(faults).isEmpty();
-        // A recipe that the oracle always refuses would otherwise go unnoticed.
+        // A recipe that ONNX Runtime always refuses would otherwise go unnoticed.
         assertThat(operators).hasSizeGreaterThanOrEqualTo(Math.min(GRAPHS / 3, 100));
     }
 

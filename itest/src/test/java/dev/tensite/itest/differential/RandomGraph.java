@@ -8,12 +8,15 @@ import static dev.tensite.ElementType.INT32;
 import static dev.tensite.ElementType.INT64;
 import static dev.tensite.ElementType.INT8;
 import static dev.tensite.ElementType.UINT8;
+import static org.assertj.core.api.Assertions.within;
 
+import ai.onnxruntime.OrtException;
 import dev.tensite.ElementType;
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;
 import dev.tensite.formats.onnx.testing.GraphBuilder;
 import dev.tensite.formats.onnx.testing.NodeBuilder;
+import dev.tensite.formats.onnx.testing.Peer;
 import dev.tensite.formats.onnx.testing.Tensors;
 import dev.tensite.formats.onnx.wire.ModelProto;
 import java.util.ArrayList;
@@ -30,7 +33,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * A graph that grows by random recipes. The oracle runs each node as it is added, so every value is known, and a recipe
+ * A graph that grows by random recipes. ONNX Runtime runs each node as it is added, so every value is known, and a recipe
  * that makes something invalid or ill-conditioned is simply abandoned.
  */
 final class RandomGraph {
@@ -249,7 +252,7 @@ final class RandomGraph {
                     operands.stream().filter(Objects::nonNull).distinct().toList();
             GraphBuilder alone = new GraphBuilder().add(node).outputs(results);
             present.forEach(value -> alone.weight(value.name(), value.tensor()));
-            List<Tensor> tensors = Oracle.evaluate(alone.model(opset)).orElseThrow(Abandoned::new);
+            List<Tensor> tensors = evaluate(alone.model(opset));
             List<Known> values = IntStream.range(0, count)
                     .mapToObj(i -> judge(results[i], tensors.get(i), present))
                     .toList();
@@ -284,6 +287,15 @@ final class RandomGraph {
             return attributes.entrySet().stream()
                     .map(entry -> entry.getKey() + "=" + Arrays.deepToString(new Object[] {entry.getValue()}))
                     .collect(Collectors.joining(" "));
+        }
+    }
+
+    private static List<Tensor> evaluate(ModelProto model) {
+        try {
+            return Peer.run(model, Map.of());
+        } catch (OrtException _) {
+            // The node is invalid, or ONNX Runtime has no kernel for its type.
+            throw new Abandoned();
         }
     }
 
