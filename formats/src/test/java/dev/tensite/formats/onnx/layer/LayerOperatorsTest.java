@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tensite.ElementType;
 import dev.tensite.TensorType;
 import dev.tensite.UnsupportedException;
+import dev.tensite.core.composite.Attention;
 import dev.tensite.core.model.ModelDefinition;
 import dev.tensite.core.model.ModelSource;
 import dev.tensite.core.trace.Trace;

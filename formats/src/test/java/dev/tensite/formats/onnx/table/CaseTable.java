@@ -81,22 +81,23 @@ public final class CaseTable {
     }
 
     private static Stream<DynamicTest> variations(String line) {
+        Case parsed = Case.parse(line);
+        DynamicTest damaged = DynamicTest.dynamicTest("damaged: " + line, () -> assertTypedErrors(line));
+        if (parsed.operands().getFirst().orElseThrow().elementType() != ElementType.FLOAT32) {
+            return Stream.of(damaged);
+        }
         return Stream.of(
-                DynamicTest.dynamicTest("other floats: " + line, () -> assertSameOnOtherFloats(Case.parse(line))),
-                DynamicTest.dynamicTest("damaged: " + line, () -> assertTypedErrors(line)));
+                damaged, DynamicTest.dynamicTest("other floats: " + line, () -> assertSameOnOtherFloats(parsed)));
     }
 
     private static void assertSameOnOtherFloats(Case given) {
         Case exact = given.withOperands(operand -> retyped(retyped(operand, ElementType.FLOAT16), ElementType.FLOAT32));
         List<Tensor> expected = exact.run(Integer.MAX_VALUE);
-        if (expected.getFirst().elementType() != ElementType.FLOAT32
-                || given.operands().getFirst().orElseThrow().elementType() != ElementType.FLOAT32) {
-            return;
-        }
+        boolean givesFloats = expected.getFirst().elementType().isFloat();
         for (ElementType type : List.of(ElementType.FLOAT16, ElementType.FLOAT64)) {
             List<Tensor> actual =
                     exact.withOperands(operand -> retyped(operand, type)).run(Integer.MAX_VALUE);
-            assertThat(actual.getFirst().elementType()).isEqualTo(type);
+            assertThat(actual.getFirst().elementType() == type).isEqualTo(givesFloats);
             assertAgree(
                     actual.stream().map(y -> retyped(y, ElementType.FLOAT32)).toList(), expected, HALF_TOLERANCE);
         }
