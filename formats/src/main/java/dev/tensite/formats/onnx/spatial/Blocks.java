@@ -16,7 +16,7 @@ import java.util.Optional;
 /** Moves blocks of elements between the channels and the spatial axes. */
 final class Blocks {
     /** Whether the position in a block (DCR) or the channel (CRD) varies slowest along the input's channels. */
-    private enum Order {
+    enum Order {
         DCR,
         CRD
     }
@@ -24,15 +24,19 @@ final class Blocks {
     private Blocks() {}
 
     /** Turns {@code [batch, channels * block..., extents...]} into {@code [batch, channels, extents * block...]}. */
-    static Term interleave(Term x, int[] block) {
+    static Term interleave(Term x, int[] block, Order layout) {
         int axes = block.length;
-        int[] shape = Shapes.splice(x.shape(), 2, 2, block);
-        shape[1] /= Shapes.product(block, 0, axes);
-        int[] order = Shapes.range(0, shape.length);
-        int[] result = Arrays.copyOf(shape, x.rank());
+        int channels = Axes.split(x, 1, Shapes.product(block, 0, axes)).extent(2);
+        int channelAxis = layout == Order.CRD ? 1 : 1 + axes;
+        int firstBlockAxis = layout == Order.CRD ? 2 : 1;
+        int[] shape = Shapes.splice(Shapes.splice(x.shape(), 1, 2, block), channelAxis, channelAxis, channels);
+        int[] order = new int[shape.length];
+        int[] result = x.shape();
+        order[1] = channelAxis;
+        result[1] = channels;
         for (int axis = 0; axis < axes; axis++) {
             order[2 + 2 * axis] = 2 + axes + axis;
-            order[3 + 2 * axis] = 2 + axis;
+            order[3 + 2 * axis] = firstBlockAxis + axis;
             result[2 + axis] = Shapes.extent((long) x.extent(2 + axis) * block[axis]);
         }
         return x.reshape(shape).transpose(order).reshape(result);
@@ -40,12 +44,8 @@ final class Blocks {
 
     static Term depthToSpace(Call call) {
         Term x = Axes.ofRank(call.input(0), 4, "the input");
-        int block = call.attributes().integer("blocksize");
-        Term blocks = Axes.split(Axes.split(x, 1, block), 2, block);
-        if (call.attributes().choice("mode", Order.DCR) == Order.CRD) {
-            return interleave(x, new int[] {block, block});
-        }
-        return Axes.merge(Axes.merge(blocks.transpose(0, 3, 4, 1, 5, 2), 4, 6), 2, 4);
+        int block = Shapes.extent(call.attributes().integer("blocksize"));
+        return interleave(x, new int[] {block, block}, call.attributes().choice("mode", Order.DCR));
     }
 
     static Term spaceToDepth(Call call) {

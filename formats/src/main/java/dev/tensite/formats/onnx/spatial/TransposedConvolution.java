@@ -22,11 +22,15 @@ final class TransposedConvolution {
     private final int axes;
     private final int groups;
 
+    /** Phases go first, so that a site with channels last interleaves whole rows; groups need their filters together. */
+    private final Blocks.Order layout;
+
     private TransposedConvolution(Attributes attributes, int[] kernel) {
         this.attributes = attributes;
         this.window = Sliding.declared(attributes, kernel);
         this.axes = kernel.length;
         this.groups = attributes.integer("group", 1);
+        this.layout = groups == 1 ? Blocks.Order.DCR : Blocks.Order.CRD;
     }
 
     static Term apply(Call call) {
@@ -48,7 +52,7 @@ final class TransposedConvolution {
         }
         Window full = new Window(Ints.of(taps), Ints.repeat(1, axes), Ints.of(dilations), Ints.of(pads), Ints.of(pads));
         Term phases = x.trace().apply(new Conv(full, groups), x, filters);
-        return cropped(Blocks.interleave(phases, window.strides().toArray()), Sliding.spatial(x));
+        return cropped(Blocks.interleave(phases, window.strides().toArray(), layout), Sliding.spatial(x));
     }
 
     /** Turns {@code [channels, filters / groups, kernel...]} into {@code [filters * phases, channels / groups, taps...]}. */
@@ -58,10 +62,11 @@ final class TransposedConvolution {
             split = tapsAndPhases(split, axis).reverse(2 + axis);
         }
         int[] order = new int[3 + 2 * axes];
-        order[1] = 2;
+        boolean phasesFirst = layout == Blocks.Order.DCR;
+        order[phasesFirst ? 1 + axes : 1] = 2;
         order[2 + axes] = 1;
         for (int axis = 0; axis < axes; axis++) {
-            order[2 + axis] = 4 + 2 * axis;
+            order[(phasesFirst ? 1 : 2) + axis] = 4 + 2 * axis;
             order[3 + axes + axis] = 3 + 2 * axis;
         }
         return Axes.merge(Axes.split(split, 0, groups).transpose(order), 0, 2 + axes);
