@@ -23,6 +23,7 @@
     <module>provider.cpu</module>
     <module>provider.modeled</module>
     <module>formats</module>
+    <module>telemetry</module>
     <module>commands</module>
     <module>launcher</module>
     <module>bench</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>dev.tensite</groupId>
         <artifactId>bench</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>telemetry</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -48,6 +48,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tensite</groupId>
+      <artifactId>telemetry</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tensite</groupId>
       <artifactId>commands</artifactId>
       <scope>provided</scope>
     </dependency>

@@ -90,8 +90,10 @@ public final class Attempt implements CallContext {
     }
 
     void report(CallContext caller) {
-        if (!reports.isEmpty()) {
-            audience.forEach(observer -> reports.forEach(report -> report.accept(observer)));
+        for (int i = 0; i < audience.size(); i++) {
+            KernelObserver observer = audience.get(i);
+            reports.forEach(report -> report.accept(observer));
+            observer.complete();
         }
         caller.moved(uploaded, downloaded);
         for (long i = 0; i < synchronisations; i++) {

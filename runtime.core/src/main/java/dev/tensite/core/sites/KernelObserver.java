@@ -8,4 +8,7 @@ public interface KernelObserver {
     void kernel(Node node, String kernel, long nanos);
 
     default void miss(Node node, String fallback) {}
+
+    /** All reports of one program's run have arrived, which may be none. */
+    default void complete() {}
 }
