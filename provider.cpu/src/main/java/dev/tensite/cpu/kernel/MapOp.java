@@ -29,6 +29,12 @@ public enum MapOp {
     MULTIPLY_ADD(3),
     /** {@code min(max(x, y), z)} for bounds that are not NaN. Much cheaper than those two on x86. */
     CLAMP(3),
+    /** {@code max(x, y)} for a y that is not NaN. */
+    RAISE(2),
+    /** {@code max(x + y, z)} for a z that is not NaN, as in a rectified residual sum. */
+    ADD_RAISE(3),
+    /** {@code x * min(max(x + y, 0), z)} for a z that is not NaN, as in hard swish. */
+    HARD_GATE(3),
     /** {@code x + y + z}. */
     ADD_BOTH(3),
     /** {@code x - y - z}. */

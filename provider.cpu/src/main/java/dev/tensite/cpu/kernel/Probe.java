@@ -39,8 +39,8 @@ public final class Probe {
 
     public void round() {
         for (int call = 0; call < CALLS; call++) {
-            int vectors = call == 0 ? 12 : 1 + call % 3;
-            arguments.rows = 1 + call % 2;
+            int vectors = call < 2 ? 16 : 1 + call % 3;
+            arguments.rows = call % 4 == 3 ? 5 : 1 + call % 2;
             arguments.columns = vectors * lanes;
             arguments.depth = 1 + call;
             arguments.centred = call % 5 != 1;

@@ -40,6 +40,9 @@ public final class Scalars {
             case CLAMP -> (x, y, z) -> Math.min(Math.max(x, y), z);
             case ADD_BOTH -> (x, y, z) -> x + y + z;
             case SUB_BOTH -> (x, y, z) -> x - y - z;
+            case ADD_RAISE -> (x, y, z) -> Math.max(x + y, z);
+            case HARD_GATE -> (x, y, z) -> x * Math.min(Math.max(x + y, 0), z);
+            case RAISE -> (x, y, _) -> Math.max(x, y);
             case SELECT -> (x, y, z) -> x == 0 ? z : y;
             case EXPM1 -> (x, _, _) -> (float) Math.expm1(x);
             case LOG -> (x, _, _) -> (float) Math.log(x);

@@ -13,6 +13,9 @@ import java.util.List;
 
 /** Operations that only rearrange elements. */
 final class Movement {
+    /** A shorter axis is not worth keeping innermost. */
+    private static final int LONG_AXIS = 8;
+
     private final Assembly assembly;
 
     Movement(Assembly assembly) {
@@ -36,7 +39,7 @@ final class Movement {
         int[] shape = operand.shape();
         int[] own = operand.layout().order();
         int innermost = own.length - 1;
-        while (innermost > 0 && shape[own[innermost]] == 1) {
+        while (innermost > 0 && shape[own[innermost]] < LONG_AXIS) {
             innermost--;
         }
         for (int[] order : List.of(own, Axes.withLast(shape.length, own[innermost]))) {

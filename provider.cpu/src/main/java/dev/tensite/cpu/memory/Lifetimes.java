@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /** Records which commands touch which regions, and then gives regions that are never live together the same place. */
 public final class Lifetimes {
@@ -44,6 +45,16 @@ public final class Lifetimes {
         return new ArenaSize(place(false), place(true));
     }
 
+    /** Takes a region that ends where this one begins out of the live ones. */
+    private static @Nullable Region donorOf(Region region, Queue<Region> live) {
+        for (Region donor : region.donors) {
+            if (donor.lastUse == region.firstUse && donor.size() == region.size() && live.remove(donor)) {
+                return donor;
+            }
+        }
+        return null;
+    }
+
     private int place(boolean wide) {
         BufferPlan plan = new BufferPlan(LINE);
         Queue<Region> live = new PriorityQueue<>(Comparator.comparingInt(region -> region.lastUse));
@@ -53,6 +64,13 @@ public final class Lifetimes {
             }
             while (!live.isEmpty() && live.element().lastUse < region.firstUse) {
                 plan.release(live.remove().base() - FIRST_ALIGNED);
+            }
+            Region donor = donorOf(region, live);
+            if (donor != null) {
+                // Writing where it has just read, the command moves half as many cache lines.
+                region.placeAt(donor.base());
+                live.add(region);
+                continue;
             }
             long start = plan.reserve(region.size());
             if (plan.size() > MAX_LENGTH) {

@@ -2,6 +2,7 @@ package dev.tensite.cpu.memory;
 
 import dev.tensite.cpu.kernel.Block;
 import dev.tensite.program.Constant;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,9 @@ public final class Region {
     // The positions of the first and the last command that touch a region of the arena.
     int firstUse = -1;
     int lastUse = -1;
+
+    /** Regions whose place this one may take, if the command that writes it is the last to read them. */
+    List<Region> donors = List.of();
 
     private Region(boolean wide, int size, @Nullable Constant constant) {
         this.wide = wide;
@@ -55,6 +59,11 @@ public final class Region {
         floats = other.floats;
         longs = other.longs;
         base = other.base;
+    }
+
+    /** Declares that the one command that writes this region reads each element of another just before its own. */
+    public void mayOverwrite(List<Region> others) {
+        donors = others;
     }
 
     public boolean isWide() {

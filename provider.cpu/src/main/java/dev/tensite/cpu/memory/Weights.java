@@ -86,8 +86,8 @@ public final class Weights {
             }
         }
         // The last slab is on average half empty, so slabs stay small beside the total.
-        int usual = total < 8L * SLAB ? SLAB / 4 - Lifetimes.LINE : SLAB;
-        Slab slab = new Slab(room > usual / 4 ? Math.addExact(room, Lifetimes.FIRST_ALIGNED) : usual);
+        int usual = total < SLAB ? SLAB / 4 - Lifetimes.LINE : SLAB;
+        Slab slab = new Slab(room > usual / 2 ? Math.addExact(room, Lifetimes.FIRST_ALIGNED) : usual);
         slabs.add(slab);
         return slab;
     }

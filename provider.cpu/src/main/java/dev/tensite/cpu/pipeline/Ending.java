@@ -4,6 +4,7 @@ import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +43,8 @@ public record Ending(@Nullable Placed bias, Expression expression) {
         return true;
     }
 
-    /** Makes the pipeline for the next command, and declares all that it uses. See {@link Pipelines#epilogue}. */
-    public Pipeline toPipeline(Assembly assembly, Placed target, int[] order) {
-        if (bias != null) {
-            assembly.use(bias.region());
-        }
-        return Pipelines.epilogue(assembly, expression, target, order);
+    /** Makes the pipeline for the next command, as {@link Pipelines#epilogue} does. */
+    public Pipeline toPipeline(Assembly assembly, Placed target, int[] order, Region left, Region right) {
+        return Pipelines.epilogue(assembly, expression, target, order, left, right, bias == null ? left : bias.region());
     }
 }

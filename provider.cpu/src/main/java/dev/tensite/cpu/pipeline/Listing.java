@@ -97,6 +97,22 @@ final class Listing {
         return layouts;
     }
 
+    /** The operands that lie exactly as the target does, and are not also read in another way. */
+    List<Region> overwritable(Layout[] layouts) {
+        List<Region> regions = new ArrayList<>();
+        for (int i = 0; i < operands.size(); i++) {
+            if (layouts[i + 1].merged().equals(layouts[0].merged()) && !regions.contains(operands.get(i).region())) {
+                regions.add(operands.get(i).region());
+            }
+        }
+        for (int i = 0; i < operands.size() && !regions.isEmpty(); i++) {
+            if (!layouts[i + 1].merged().equals(layouts[0].merged())) {
+                regions.remove(operands.get(i).region());
+            }
+        }
+        return regions;
+    }
+
     /** Makes the pipeline, and declares its memory as used by the next command. */
     Pipeline toPipeline(Region target, Layout[] layouts) {
         Matrix[] streams = new Matrix[operands.size()];

@@ -71,14 +71,23 @@ final class Matrix {
         while (done < count) {
             int at = region.base() + rows.offsetOf(row + done) + column * columnStride;
             int end = Math.min(count, done + run - (row + done) % run);
-            for (; done < end; done++, at += rowStride) {
-                int inBlock = block.offset + done * block.stride;
+            // Memory is walked along its smaller stride; the block is in the nearest cache either way.
+            boolean down = isTransposed() && Math.abs(rowStride) < Math.abs(columnStride) && end - done >= 8 && rowStride != 0;
+            int inBlock = block.offset + done * block.stride;
+            int lines = down ? columns : end - done;
+            int length = down ? end - done : columns;
+            int step = down ? rowStride : columnStride;
+            int blockStep = down ? block.stride : 1;
+            for (int line = 0; line < lines; line++) {
                 if (load) {
-                    copy(memory, at, columnStride, register, inBlock, 1, columns);
+                    copy(memory, at, step, register, inBlock, blockStep, length);
                 } else {
-                    copy(register, inBlock, 1, memory, at, columnStride, columns);
+                    copy(register, inBlock, blockStep, memory, at, step, length);
                 }
+                at += down ? columnStride : rowStride;
+                inBlock += down ? 1 : block.stride;
             }
+            done = end;
         }
     }
 
@@ -106,7 +115,7 @@ final class Matrix {
     private static void copy(float[] source, int from, int step, float[] target, int to, int targetStep, int count) {
         if (step == 1 && targetStep == 1) {
             System.arraycopy(source, from, target, to, count);
-        } else if (step == 0) {
+        } else if (step == 0 && targetStep == 1) {
             Arrays.fill(target, to, to + count, source[from]);
         } else {
             for (int i = 0; i < count; i++) {

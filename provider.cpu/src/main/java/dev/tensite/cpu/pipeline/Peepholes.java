@@ -6,8 +6,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Joins neighbouring steps into one kernel where that gives the same result, since each step is a pass over a block. */
+/** Joins neighbouring steps into one kernel since each step is a pass over a block. */
 final class Peepholes {
     private final Constants constants;
     private final SequencedMap<Expression, Integer> uses;
@@ -41,6 +42,7 @@ final class Peepholes {
         return switch (step.op) {
             case ADD -> absorbs(x, MapOp.MUL) ? multiplyAdd(x, y) : absorbs(y, MapOp.MUL) ? multiplyAdd(y, x) : step;
             case MIN, MAX -> isNumber(y) ? bound(step, x, y) : isNumber(x) ? bound(step, y, x) : step;
+            case MUL -> product(step, x, y);
             case POW -> power(step, x, valueOf(y));
             default -> step;
         };
@@ -64,13 +66,51 @@ final class Peepholes {
     }
 
     private Expression bound(Expression step, Expression value, Expression limit) {
+        List<Expression> inner = value.arguments;
         if (step.op == MapOp.MAX) {
-            return Expression.apply(MapOp.CLAMP, value, limit, Expression.of(Float.POSITIVE_INFINITY));
+            return absorbs(value, MapOp.ADD)
+                    ? Expression.apply(MapOp.ADD_RAISE, inner.get(0), inner.get(1), limit)
+                    : Expression.apply(MapOp.RAISE, value, limit);
         }
-        if (absorbs(value, MapOp.CLAMP) && valueOf(value.arguments.get(2)) == Float.POSITIVE_INFINITY) {
-            return Expression.apply(MapOp.CLAMP, value.arguments.get(0), value.arguments.get(1), limit);
+        if (absorbs(value, MapOp.ADD_RAISE)) {
+            return Expression.apply(MapOp.CLAMP, Expression.apply(MapOp.ADD, inner.get(0), inner.get(1)), inner.get(2), limit);
         }
-        return Expression.apply(MapOp.CLAMP, value, Expression.of(Float.NEGATIVE_INFINITY), limit);
+        return absorbs(value, MapOp.RAISE)
+                ? Expression.apply(MapOp.CLAMP, inner.get(0), inner.get(1), limit)
+                : Expression.apply(MapOp.CLAMP, value, Expression.of(Float.NEGATIVE_INFINITY), limit);
+    }
+
+    private Expression product(Expression step, Expression x, Expression y) {
+        Expression simpler = gated(x, y);
+        simpler = simpler != null ? simpler : gated(y, x);
+        simpler = simpler != null ? simpler : rescaled(x, y);
+        simpler = simpler != null ? simpler : rescaled(y, x);
+        return simpler != null ? simpler : step;
+    }
+
+    private @Nullable Expression gated(Expression value, Expression gate) {
+        if (!absorbs(gate, MapOp.CLAMP) || valueOf(gate.arguments.get(1)) != 0) {
+            return null;
+        }
+        Expression sum = gate.arguments.getFirst();
+        return absorbs(sum, MapOp.ADD) && sum.arguments.getFirst().equals(value)
+                ? Expression.apply(MapOp.HARD_GATE, value, sum.arguments.get(1), gate.arguments.get(2))
+                : null;
+    }
+
+    /** Turns {@code x / a * b} into one product, which rounds as often. */
+    private @Nullable Expression rescaled(Expression quotient, Expression factor) {
+        if (!absorbs(quotient, MapOp.DIV)) {
+            return null;
+        }
+        float divisor = valueOf(quotient.arguments.get(1));
+        return isModerate(divisor) && isModerate(valueOf(factor))
+                ? Expression.apply(MapOp.MUL, quotient.arguments.getFirst(), Expression.of(valueOf(factor) / divisor))
+                : null;
+    }
+
+    private static boolean isModerate(float number) {
+        return Math.abs(number) > 0x1p-16f && Math.abs(number) < 0x1p16f;
     }
 
     private static Expression power(Expression step, Expression base, float exponent) {

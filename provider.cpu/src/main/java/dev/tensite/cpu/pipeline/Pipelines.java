@@ -9,8 +9,10 @@ import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
 import dev.tensite.cpu.memory.Scratch;
 import java.util.Arrays;
+import java.util.List;
 
 /** Turns expressions into pipelines, and those into commands. */
 public final class Pipelines {
@@ -62,6 +64,7 @@ public final class Pipelines {
         Listing listing = new Listing(assembly, expression);
         Layout[] layouts = matrices(listing.layouts(target, target.layout().order()));
         Layout shape = layouts[0];
+        allowOverwriting(target, listing.overwritable(layouts));
         Pipeline pipeline = listing.toPipeline(target.region(), layouts);
         assembly.add(name, new Sweep(pipeline, shape.size() / shape.extent(-1), shape.extent(-1)));
     }
@@ -69,10 +72,23 @@ public final class Pipelines {
     /**
      * Makes the epilogue of the next command, whose tiles are rectangles of {@code target} with its axes in the given
      * order: the last one as columns, and all others as rows.
+     *
+     * @param read what the command itself reads, and so the result must not overwrite
      */
-    public static Pipeline epilogue(Assembly assembly, Expression expression, Placed target, int[] order) {
+    public static Pipeline epilogue(Assembly assembly, Expression expression, Placed target, int[] order, Region... read) {
         Listing listing = new Listing(assembly, expression);
-        return listing.toPipeline(target.region(), listing.layouts(target, order));
+        Layout[] layouts = listing.layouts(target, order);
+        List<Region> overwritable = listing.overwritable(layouts);
+        overwritable.removeAll(Arrays.asList(read));
+        allowOverwriting(target, overwritable);
+        assembly.use(read);
+        return listing.toPipeline(target.region(), layouts);
+    }
+
+    private static void allowOverwriting(Placed target, List<Region> operands) {
+        if (target.size() == target.region().size()) {
+            target.region().mayOverwrite(operands);
+        }
     }
 
     /** Merges the axes that are contiguous in all layouts, and puts long ones last, where kernels gain from them. */

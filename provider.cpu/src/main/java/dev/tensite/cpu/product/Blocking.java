@@ -10,16 +10,16 @@ import dev.tensite.cpu.kernel.Geometry;
  */
 record Blocking(Split rows, Split columns, int chunks) {
     /** Elements of the left block, which has to stay in the second-level cache. */
-    private static final int LEFT_BLOCK = Integer.getInteger("lb", 66_000);
+    private static final int LEFT_BLOCK = 66_000;
 
     /** With fewer rows, streaming the right operand once for each band would take longer than computing. */
-    private static final int FEWEST_ROWS = Integer.getInteger("fr", 42);
+    private static final int FEWEST_ROWS = 42;
 
     /** Elements of the results of one task. */
-    private static final int TILE = Integer.getInteger("tile", 8192);
+    private static final int TILE = 8192;
 
-    /** A block of a product with so little depth and width that it can stay in the first-level cache. */
-    private static final int SMALL_BLOCK = 6144;
+    /** A right operand of this size stays in the second-level cache from one band to the next. */
+    private static final int RESIDENT = 1 << 16;
 
     /** Multiply-adds below which a task is not worth handing to another thread. */
     private static final int SMALLEST_TASK = 200_000;
@@ -29,9 +29,12 @@ record Blocking(Split rows, Split columns, int chunks) {
     static Blocking of(int rowCount, PanelShape shape, Split terms, int mostChunks, int batches, int threads) {
         int width = shape.geometry().panelWidth();
         int depth = shape.depth();
-        int most = Math.clamp(LEFT_BLOCK / depth, FEWEST_ROWS, 24 * Geometry.TILE_ROWS);
-        if (shape.size() < SMALL_BLOCK) {
-            most = Math.clamp(SMALL_BLOCK / (depth + shape.columns()), 4 * Geometry.TILE_ROWS, most);
+        int tile = Integer.getInteger("tile", TILE);
+        int most = Math.clamp(Integer.getInteger("lb", LEFT_BLOCK) / depth, Integer.getInteger("fr", FEWEST_ROWS), Integer.getInteger("mr", 144));
+        if (shape.size() <= Integer.getInteger("res", RESIDENT)) {
+            // Then short bands of whole rows keep the results in the nearest cache, and read and write memory in order.
+            most = Math.clamp(Integer.getInteger("sb", 6144) / (depth + shape.columns()), Integer.getInteger("sr", 24), most);
+            tile = Math.max(tile, 2 * most * 512);
         }
         // A slightly taller band is better than streaming the right operand twice.
         Split rows = Split.atMost(rowCount, rowCount < most * 3 / 2 ? rowCount + Geometry.TILE_ROWS : most, Geometry.TILE_ROWS);
@@ -39,7 +42,7 @@ record Blocking(Split rows, Split columns, int chunks) {
 
         // A band that is held whole serves a thread's next task too. One that is not is copied anew by each task.
         boolean held = chunks == terms.count();
-        Split columns = Split.atMost(shape.columns(), (held ? TILE : 4 * TILE) / rows.size(0), width);
+        Split columns = Split.atMost(shape.columns(), (held ? tile : 4 * TILE) / rows.size(0), width);
         double work = (double) Math.max(rowCount, Geometry.TILE_ROWS) * shape.size();
         int wanted = threads == 1 ? 1 : Math.ceilDiv((held ? TASKS_PER_THREAD : 2) * threads, batches);
         wanted = (int) Math.min(wanted, work / SMALLEST_TASK);

@@ -74,7 +74,7 @@ public final class MatMuls {
                 new Product.Batches(rows.size() / height, height, false),
                 ending.bias(),
                 longSums,
-                ending.toPipeline(assembly, target, Axes.natural(rank)));
-        assembly.add(name, product, left.region());
+                ending.toPipeline(assembly, target, Axes.natural(rank), left.region(), right.region()));
+        assembly.add(name, product);
     }
 }

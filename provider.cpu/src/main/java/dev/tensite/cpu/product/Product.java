@@ -60,7 +60,6 @@ public final class Product extends ParallelCommand {
         rows = blocking.rows();
         columns = blocking.columns();
         heldChunks = blocking.chunks();
-        assembly.use(right.region());
     }
 
     @Override

@@ -112,7 +112,7 @@ public final class Tiling {
             a.z.set(start, startAt + done, startStride);
             for (int chunk = firstChunk; chunk < endChunk; chunk++) {
                 a.x.offset = left + (chunk - firstChunk) * chunkSize(rows);
-                a.y.offset = packed + shape.indexOf(chunks.start(chunk), column + done);
+                a.y.offset = packed + (column + done) * shape.packedDepth() + chunks.start(chunk) * width;
                 a.out.offset = out + done;
                 a.depth = even(chunks.size(chunk));
                 passRows(a, even(rows), width);

@@ -17,18 +17,44 @@ final class VectorMapping implements Kernel {
     private static final int ARITY = OP.arity();
     private static final VectorMath.Function FUNCTION = VectorMath.of(OP);
 
+    /**
+     * Starting a row costs some sixty instructions, which prove its bounds. So narrow blocks of the cheapest functions
+     * go down the columns and check each access.
+     */
+    private static final int NARROW = VectorMath.isCheap(OP) ? 6 * LANES : 0;
+
     @Override
     public void run(Arguments a) {
         float[] out = a.out.floats;
         float[] x = a.x.floats;
         float[] y = a.y.floats;
         float[] z = a.z.floats;
+        int outStride = a.out.stride;
+        int xStride = a.x.stride;
+        int yStride = a.y.stride;
+        int zStride = a.z.stride;
+        int rows = a.rows;
         int columns = a.columns;
-        for (int row = 0; row < a.rows; row++) {
-            int outAt = a.out.offset + row * a.out.stride;
-            int xAt = a.x.offset + row * a.x.stride;
-            int yAt = a.y.offset + row * a.y.stride;
-            int zAt = a.z.offset + row * a.z.stride;
+        if (NARROW > 0 && columns <= NARROW && rows > 1) {
+            for (int i = 0; i < columns; i += LANES) {
+                int outAt = a.out.offset + i;
+                int xAt = a.x.offset + i;
+                int yAt = a.y.offset + i;
+                int zAt = a.z.offset + i;
+                for (int row = 0; row < rows; row++, outAt += outStride, xAt += xStride, yAt += yStride, zAt += zStride) {
+                    FloatVector first = FloatVector.fromArray(S, x, xAt);
+                    FloatVector second = ARITY > 1 ? FloatVector.fromArray(S, y, yAt) : first;
+                    FloatVector third = ARITY > 2 ? FloatVector.fromArray(S, z, zAt) : first;
+                    FUNCTION.apply(first, second, third).intoArray(out, outAt);
+                }
+            }
+            return;
+        }
+        int outAt = a.out.offset;
+        int xAt = a.x.offset;
+        int yAt = a.y.offset;
+        int zAt = a.z.offset;
+        for (int row = 0; row < rows; row++, outAt += outStride, xAt += xStride, yAt += yStride, zAt += zStride) {
             for (int i = 0; i < columns; i += LANES) {
                 FloatVector first = FloatVector.fromArray(S, x, xAt + i);
                 FloatVector second = ARITY > 1 ? FloatVector.fromArray(S, y, yAt + i) : first;

@@ -64,8 +64,19 @@ final class VectorMath {
             case CLAMP -> VectorMath::clamp;
             case ADD_BOTH -> (x, y, z) -> x.add(y).add(z);
             case SUB_BOTH -> (x, y, z) -> x.sub(y).sub(z);
+            case ADD_RAISE -> (x, y, z) -> raise(x.add(y), z);
+            case HARD_GATE -> (x, y, z) -> x.mul(clamp(x.add(y), all(0), z));
+            case RAISE -> (x, y, _) -> raise(x, y);
             case SELECT -> (x, y, z) -> y.blend(z, x.eq(all(0)));
             default -> throw new IllegalArgumentException(op + " has no vector kernel");
+        };
+    }
+
+    /** Whether a function takes less time than loading and storing its vectors. */
+    static boolean isCheap(MapOp op) {
+        return switch (op) {
+            case COPY, ADD, SUB, MUL, ADD_BOTH, SUB_BOTH, MULTIPLY_ADD, RAISE, ADD_RAISE -> true;
+            default -> false;
         };
     }
 
@@ -77,6 +88,10 @@ final class VectorMath {
     private static FloatVector clamp(FloatVector x, FloatVector low, FloatVector high) {
         FloatVector raised = x.blend(low, x.lt(low));
         return raised.blend(high, high.lt(raised));
+    }
+
+    private static FloatVector raise(FloatVector x, FloatVector low) {
+        return x.blend(low, x.lt(low));
     }
 
     private static FloatVector clampForExp(FloatVector x) {

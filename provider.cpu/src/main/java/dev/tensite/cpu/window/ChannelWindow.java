@@ -99,7 +99,7 @@ final class ChannelWindow extends ParallelCommand {
         while (position < end) {
             int firstTap = inner.firstTap(position);
             int endTap = inner.endTap(position);
-            int count = endTap - firstTap == inner.size() ? Math.min(end, inner.endInside()) - position : 1;
+            int count = Math.min(end - position, inner.sameTaps(position));
             listTaps(scratch, outerOffsets, firstTap, endTap);
             int origin = input.layout().offset() + inner.origin(position) * inner.stride() + channel;
             input.region().point(a.x, frame, origin, step);

@@ -84,9 +84,9 @@ public final class Convolutions {
         }
         Slide down = Slide.of(input.layout(), 2, conv.window(), 0);
         Slide across = Slide.of(input.layout(), 3, conv.window(), 1);
-        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast);
+        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast, input.region(), filters.region());
         WinogradInput patches = new WinogradInput(assembly.kernels(), input, down, across);
-        assembly.add("winograd conv", new Winograd(assembly, patches, filters, ending.bias(), epilogue), input.region());
+        assembly.add("winograd conv", new Winograd(assembly, patches, filters, ending.bias(), epilogue));
         return true;
     }
 
@@ -95,12 +95,12 @@ public final class Convolutions {
         Layout starts = pointwiseStarts(input.layout());
         Left left = starts != null
                 ? new StridedRows(assembly.kernels(), input.region(), starts, positions)
-                : new Patches(input, lines(input), weights.extent(CHANNELS));
+                : new Patches(assembly.kernels(), input, lines(input), weights.extent(CHANNELS));
         Panels filters = filters();
         Product.Batches groups = new Product.Batches(conv.groups(), positions, true);
-        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast);
+        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast, input.region(), filters.region());
         Product product = new Product(assembly, left, filters, groups, ending.bias(), false, epilogue);
-        assembly.add(starts != null ? "pointwise conv" : "conv", product, input.region());
+        assembly.add(starts != null ? "pointwise conv" : "conv", product);
     }
 
     /** For a window of one tap without padding, where the channels of each group and position start; else null. */
@@ -163,7 +163,7 @@ public final class Convolutions {
             rows = Pipelines.rearrange(assembly, weights, filtersLast).region();
         }
         Placed start = ending.bias() != null ? ending.bias() : ChannelWindow.filled(channels, 0);
-        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast);
+        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast, input.region(), rows);
         assembly.add(
                 "depthwise conv",
                 new ChannelWindow(assembly, MapOp.MULTIPLY_ADD, input, lines(input), rows, start, epilogue));

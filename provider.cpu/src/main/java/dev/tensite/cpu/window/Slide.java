@@ -43,9 +43,12 @@ record Slide(int extent, int stride, int size, int step, int dilation, int padBe
         return room > (size - 1) * dilation ? size : Math.max(firstTap(position), Math.ceilDiv(room, dilation));
     }
 
-    /** The end of the positions at which the window does not overhang the operand's end. */
-    int endInside() {
-        return Math.clamp(Math.floorDiv(extent + padBefore - 1 - (size - 1) * dilation, step) + 1, 0, positions);
+    /** How many positions from this one on have the same taps inside the operand. */
+    int sameTaps(int position) {
+        if (endTap(position) - firstTap(position) < size) {
+            return 1;
+        }
+        return Math.min((extent + padBefore - 1 - (size - 1) * dilation) / step + 1, positions) - position;
     }
 
     /** Whether all sums of indices above fit an int. */

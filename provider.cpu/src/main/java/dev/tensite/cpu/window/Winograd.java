@@ -32,10 +32,10 @@ final class Winograd extends ParallelCommand {
     private static final int FEWEST_CHANNELS = 16;
 
     /** With fewer patches the time goes into reading weights, which are 16/9 as large here. */
-    private static final int FEWEST_PATCHES = Integer.getInteger("fp", 24);
+    private static final int FEWEST_PATCHES = 24;
 
     /** Elements of the transformed patches and their products in one task. */
-    private static final int BLOCK = Integer.getInteger("wb", 49_152);
+    private static final int BLOCK = 49_152;
 
     /** The point that counts once towards each of a patch's results, and so can carry the bias. */
     private static final int BIAS_POINT = 5;
@@ -60,7 +60,7 @@ final class Winograd extends ParallelCommand {
                 && window.dilations().equals(ones)
                 && Math.min(input.extent(1), result.extent(1)) >= FEWEST_CHANNELS
                 && Math.min(result.extent(2), result.extent(3)) >= 4
-                && result.size() / result.extent(1) >= 4 * FEWEST_PATCHES;
+                && result.size() / result.extent(1) >= 4 * Integer.getInteger("fp", FEWEST_PATCHES);
     }
 
     Winograd(Assembly assembly, WinogradInput input, WinogradFilters filters, @Nullable Placed bias, Pipeline epilogue) {
@@ -76,7 +76,7 @@ final class Winograd extends ParallelCommand {
         sum = kernels.get(new KernelSpec.RowFold(MapOp.ADD));
         // Weights that outgrow the cache are read again for each band, so their bands are taller.
         int fewest = shape.size() > Integer.getInteger("ws", 8192) ? Integer.getInteger("wf", 54) : 3 * Geometry.TILE_ROWS;
-        int most = Math.max(fewest, BLOCK / POINTS / (shape.depth() + shape.columns()));
+        int most = Math.max(fewest, Integer.getInteger("wb", BLOCK) / POINTS / (shape.depth() + shape.columns()));
         patches = Split.atMost(input.count, most, Geometry.TILE_ROWS);
         int pieces = Math.max(Math.ceilDiv(assembly.threads(), patches.count()), Math.ceilDiv(shape.columns(), 512));
         columns = Split.into(shape.columns(), pieces, shape.geometry().panelWidth());
