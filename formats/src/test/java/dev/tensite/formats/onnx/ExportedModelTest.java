@@ -179,7 +179,9 @@ class ExportedModelTest {
                 Result result = model.run(token, cache);
                 cache = result.get("present");
                 assertThat(cache.shape()).containsExactly(step + 1, 2);
-                assertThat(Tensors.values(result.get("y"))).as("step %d", step).containsExactly(attend(seen), within(1e-3));
+                assertThat(Tensors.values(result.get("y")))
+                        .as("step %d", step)
+                        .containsExactly(attend(seen), within(1e-3));
             }
         }
     }

@@ -6,7 +6,6 @@ import static dev.tensite.ElementType.FLOAT32;
 import static dev.tensite.ElementType.FLOAT64;
 import static dev.tensite.ElementType.INT32;
 import static dev.tensite.ElementType.INT64;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.tensite.core.graph.Shapes;
 import java.util.Arrays;

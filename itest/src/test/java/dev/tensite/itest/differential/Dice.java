@@ -1,7 +1,5 @@
 package dev.tensite.itest.differential;
 
-import static org.assertj.core.api.Assertions.within;
-
 import dev.tensite.ElementType;
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;

@@ -103,9 +103,12 @@ final class LayerRecipes {
                 .toArray();
         RandomGraph.Draft node = switch (g.dice.between(0, 2)) {
             case 0 -> padded(g, g.node("MaxPool", x), window, 10, 10);
-            // From opset 19 ONNX Runtime never counts the padding at the end.
-            case 1 ->
-                padded(g, g.node("AveragePool", x), window, 19, 10).maybe(7, "count_include_pad", g.opset < 19 ? 1 : 0);
+            case 1 -> {
+                // ONNX Runtime miscounts padding at the end: with ceil_mode, and always from opset 19.
+                int counted = g.opset < 19 ? g.dice.flag() : 0;
+                yield padded(g, g.node("AveragePool", x), window, 19, counted == 1 ? NEVER : 10)
+                        .maybe(7, "count_include_pad", counted);
+            }
             default -> padded(g, g.node("LpPool", x), window, 18, 18).maybe(1, "p", g.dice.between(1, 3));
         };
         node.with("kernel_shape", window).add();

@@ -3,7 +3,6 @@ package dev.tensite.itest.differential;
 import static dev.tensite.ElementType.BOOL;
 import static dev.tensite.ElementType.INT32;
 import static dev.tensite.ElementType.INT64;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.tensite.Tensor;
 import dev.tensite.core.graph.Shapes;

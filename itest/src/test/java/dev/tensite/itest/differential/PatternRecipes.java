@@ -1,7 +1,5 @@
 package dev.tensite.itest.differential;
 
-import static org.assertj.core.api.Assertions.within;
-
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -8,7 +8,6 @@ import static dev.tensite.ElementType.INT32;
 import static dev.tensite.ElementType.INT64;
 import static dev.tensite.ElementType.INT8;
 import static dev.tensite.ElementType.UINT8;
-import static org.assertj.core.api.Assertions.within;
 
 import ai.onnxruntime.OrtException;
 import dev.tensite.ElementType;

@@ -59,11 +59,14 @@ class TensorDecoderTest {
 
     @Test
     void everyFieldOfNumbers() {
-        assertThat(Tensors.values(decode(pair(ElementType.FLOAT32).addFloatData(1.5f).addFloatData(-2))))
+        assertThat(Tensors.values(
+                        decode(pair(ElementType.FLOAT32).addFloatData(1.5f).addFloatData(-2))))
                 .containsExactly(1.5, -2);
-        assertThat(Tensors.values(decode(pair(ElementType.FLOAT64).addDoubleData(0.1).addDoubleData(2))))
+        assertThat(Tensors.values(
+                        decode(pair(ElementType.FLOAT64).addDoubleData(0.1).addDoubleData(2))))
                 .containsExactly(0.1, 2);
-        assertThat(Tensors.values(decode(pair(ElementType.INT64).addInt64Data(-1).addInt64Data(1L << 40))))
+        assertThat(Tensors.values(
+                        decode(pair(ElementType.INT64).addInt64Data(-1).addInt64Data(1L << 40))))
                 .containsExactly(-1, 0x1p40);
         assertThat(Tensors.values(
                         decode(pair(ElementType.UINT32).addUint64Data(1L << 31).addUint64Data(1))))
@@ -71,13 +74,17 @@ class TensorDecoderTest {
         assertThat(Tensors.values(
                         decode(pair(ElementType.UINT64).addUint64Data(1L << 63).addUint64Data(1))))
                 .containsExactly(0x1p63, 1);
-        assertThat(Tensors.values(decode(pair(ElementType.INT8).addInt32Data(-128).addInt32Data(127))))
+        assertThat(Tensors.values(
+                        decode(pair(ElementType.INT8).addInt32Data(-128).addInt32Data(127))))
                 .containsExactly(-128, 127);
-        assertThat(Tensors.values(decode(pair(ElementType.BOOL).addInt32Data(256).addInt32Data(0))))
+        assertThat(Tensors.values(
+                        decode(pair(ElementType.BOOL).addInt32Data(256).addInt32Data(0))))
                 .containsExactly(1, 0);
-        assertThat(Tensors.values(decode(pair(ElementType.FLOAT16).addInt32Data(0x3C00).addInt32Data(0xC000))))
+        assertThat(Tensors.values(
+                        decode(pair(ElementType.FLOAT16).addInt32Data(0x3C00).addInt32Data(0xC000))))
                 .containsExactly(1, -2);
-        assertThat(Tensors.values(decode(pair(ElementType.BFLOAT16).addInt32Data(0x3F80).addInt32Data(0xC000))))
+        assertThat(Tensors.values(
+                        decode(pair(ElementType.BFLOAT16).addInt32Data(0x3F80).addInt32Data(0xC000))))
                 .containsExactly(1, -2);
     }
 
