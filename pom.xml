@@ -22,6 +22,7 @@
     <module>testkit</module>
     <module>provider.cpu</module>
     <module>provider.modeled</module>
+    <module>provider.auto</module>
     <module>formats</module>
     <module>telemetry</module>
     <module>commands</module>
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>dev.tensite</groupId>
         <artifactId>provider.cpu</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>provider.auto</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

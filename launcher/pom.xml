@@ -43,6 +43,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tensite</groupId>
+      <artifactId>provider.auto</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tensite</groupId>
       <artifactId>provider.modeled</artifactId>
       <scope>provided</scope>
     </dependency>

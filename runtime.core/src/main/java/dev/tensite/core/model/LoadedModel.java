@@ -14,6 +14,7 @@ import dev.tensite.core.sites.Dispatcher;
 import dev.tensite.core.sites.Holds;
 import dev.tensite.core.sites.KernelObserver;
 import dev.tensite.core.sites.Owner;
+import dev.tensite.core.sites.Router;
 import dev.tensite.core.trace.Term;
 import dev.tensite.core.trace.Trace;
 import dev.tensite.core.trace.WeightScope;
@@ -91,17 +92,22 @@ final class LoadedModel implements ObservableModel {
 
     @Override
     public Result run(Map<String, Tensor> inputs, RunOptions options) {
-        return perform(inputs, options, null);
+        return perform(inputs, options, null, null);
     }
 
     @Override
     public Result run(Map<String, Tensor> inputs, RunOptions options, KernelObserver observer) {
-        return perform(inputs, options, observer);
+        return perform(inputs, options, observer, null);
     }
 
-    private Result perform(Map<String, Tensor> inputs, RunOptions options, @Nullable KernelObserver observer) {
+    @Override
+    public void runThrough(Map<String, Tensor> inputs, Router router) {
+        perform(inputs, RunOptions.defaults(), null, router);
+    }
+
+    private Result perform(Map<String, Tensor> inputs, RunOptions options, @Nullable KernelObserver observer, @Nullable Router router) {
         requireOpen();
-        Call call = new Call(options.deadline().orElse(null), observer);
+        Call call = new Call(options.deadline().orElse(null), observer).divertedTo(router);
         Entry entry = usual;
         List<Tensor> tensors = options.outputs().isEmpty() ? usual.pick(inputs) : null;
         if (tensors == null) {

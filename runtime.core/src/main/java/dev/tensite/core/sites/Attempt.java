@@ -67,7 +67,7 @@ public final class Attempt implements CallContext {
         }
         long start = clock.getAsLong();
         try {
-            site.lanes().run(job, () -> compute(inputs), call, deadlineNanos, patienceNanos);
+            site.lanes().run(job.holds(), () -> compute(inputs), call, deadlineNanos, patienceNanos);
         } catch (TensiteException e) {
             abandoned = true;
             throw e;
@@ -116,6 +116,12 @@ public final class Attempt implements CallContext {
     /** The time that the run took or, on a site that is not physical, said that it would take. */
     public long nanos() {
         return nanos;
+    }
+
+    /** Adds this run's time to its site's history. */
+    public Attempt remember() {
+        site.history().track(job.program()).record(nanos, job.program().work());
+        return this;
     }
 
     /** Adds this run to the ledger, and returns its sequence number there. */

@@ -31,6 +31,7 @@ public final class Call implements CallContext {
     private final @Nullable KernelObserver observer;
     private final @Nullable CallContext outer;
     private List<Route.Leg> legs = List.of();
+    private @Nullable Router diversion;
 
     /** Starts a call on the current thread. */
     public Call(@Nullable Duration deadline, @Nullable KernelObserver observer) {
@@ -124,6 +125,17 @@ public final class Call implements CallContext {
 
     KernelObserver asObserver() {
         return Objects.requireNonNull(observer);
+    }
+
+    /** Has every job of this call go to a router, if one is given, whichever site its model asked for. */
+    public Call divertedTo(@Nullable Router router) {
+        diversion = router;
+        return this;
+    }
+
+    @Nullable
+    Router diversion() {
+        return diversion;
     }
 
     /** Notes who answered a program. Past the bound, the last leg is overwritten. */

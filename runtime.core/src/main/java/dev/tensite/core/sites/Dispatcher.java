@@ -32,6 +32,10 @@ public final class Dispatcher {
 
     /** Runs a job that the caller holds, and notes in the call who answered. */
     public List<Tensor> run(Job job, List<Tensor> inputs, Call call) {
+        Router diversion = call.diversion();
+        if (diversion != null) {
+            return diversion.route(job, inputs, call);
+        }
         for (int reruns = 0; ; reruns++) {
             call.checkpoint();
             Generation generation = lease(call);

@@ -47,8 +47,8 @@ public final class Lanes {
         });
     }
 
-    /** Does work for a job, as {@link Attempt#runGuarded} describes. The caller holds the job and a lease. */
-    public void run(Job job, Runnable work, CallContext call, long deadlineNanos, long patienceNanos) {
+    /** Does work as {@link Attempt#runGuarded} describes. The caller has a lease, and a hold on what the work uses. */
+    public void run(Holds holds, Runnable work, CallContext call, long deadlineNanos, long patienceNanos) {
         long start = System.nanoTime();
         try {
             while (!free.tryAcquire(POLL_NANOS, TimeUnit.NANOSECONDS)) {
@@ -56,7 +56,7 @@ public final class Lanes {
                 site.requireNotLost();
                 keepWaiting(call, start, patienceNanos);
             }
-            Run run = new Run(job, work, deadlineNanos);
+            Run run = new Run(holds, work, deadlineNanos);
             run.begin();
             await(run, call, start, patienceNanos);
         } catch (InterruptedException e) {
@@ -130,21 +130,21 @@ public final class Lanes {
         volatile @Nullable Throwable failure;
         volatile boolean condemned;
 
-        private final Job job;
+        private final Holds holds;
         private final Runnable work;
         private final long deadlineNanos;
         private final long start = System.nanoTime();
         private @Nullable Thread thread;
 
-        Run(Job job, Runnable work, long deadlineNanos) {
-            this.job = job;
+        Run(Holds holds, Runnable work, long deadlineNanos) {
+            this.holds = holds;
             this.work = work;
-            this.deadlineNanos = deadlineNanos;
+            this.deadlineNanos = deadlineNanos == 0 ? Long.MAX_VALUE : deadlineNanos;
         }
 
         /** Takes holds of its own, since it may outlast the caller's. */
         void begin() {
-            job.holds().acquire();
+            holds.acquire();
             site.extendLease();
             try {
                 threads.execute(this);
@@ -173,7 +173,7 @@ public final class Lanes {
 
         private void end() {
             Thread.interrupted();
-            job.holds().release();
+            holds.release();
             site.release();
             free.release();
             synchronized (this) {
