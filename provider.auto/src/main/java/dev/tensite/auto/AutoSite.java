@@ -124,7 +124,7 @@ public final class AutoSite implements TensorExecutor, Configurable, AutoCloseab
                 .flatMap(value -> value.constant().flatMap(Constant::scope).stream())
                 .map(scope -> tokens.computeIfAbsent(scope, _ -> new Object()))
                 .collect(Collectors.toSet());
-        Job job = new Job(program, options, registry, new Owner(() -> {}, model));
+        Job job = new Job(program, options, registry, new Owner(() -> {}, model), "a program", SiteRegistry.AUTO);
         return new Executable() {
             @Override
             public List<Tensor> run(List<Tensor> inputs, CallContext context) {

@@ -38,7 +38,7 @@ public final class ProfileOptions {
         return DEFAULTS;
     }
 
-    /** Measures this site alone. */
+    /** Measures this site alone; {@code auto} stands for all. */
     public ProfileOptions withSite(String name) {
         return new ProfileOptions(Objects.requireNonNull(name), timePerSite, model, inputs, progress);
     }

@@ -27,6 +27,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             BenchCommand.class,
             SitesCommand.class,
             SelftestCommand.class,
+            ProfileCommand.class,
+            ExplainCommand.class,
             ShellCommand.class
         },
         exitCodeListHeading = "Exit status:%n",

@@ -99,7 +99,7 @@ public final class Profiler {
         WeightScope scope = new WeightScope("profile");
         Owner owner = new Owner(() -> registry.release(scope));
         Tensor input = exercise.input();
-        Job job = new Job(exercise.program(scope, input.type()), BOUNDS, registry, owner);
+        Job job = new Job(exercise.program(scope, input.type()), BOUNDS, registry, owner, scope.name(), site.name());
         try {
             Estimate estimate = stopwatch.time(job, List.of(input), slice).orElse(null);
             if (estimate == null) {
