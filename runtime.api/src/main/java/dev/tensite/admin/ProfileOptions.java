@@ -43,7 +43,7 @@ public final class ProfileOptions {
         return new ProfileOptions(Objects.requireNonNull(name), timePerSite, model, inputs, progress);
     }
 
-    /** Bounds the time for one site's samples. A model's programs get as much again. */
+    /** Bounds the time for one site's samples, once it has warmed up. A model's programs get as much again. */
     public ProfileOptions withTimePerSite(Duration bound) {
         if (!bound.isPositive() || bound.compareTo(Duration.ofHours(1)) > 0) {
             throw new BadRequestException("the time to profile a site must be above 0 and at most an hour");

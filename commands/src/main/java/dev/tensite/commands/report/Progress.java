@@ -15,6 +15,7 @@ public final class Progress implements AutoCloseable {
     private final PrintWriter err;
     private final boolean redraws;
     private final ProgressBar bar;
+    private String drawn = "";
 
     public Progress(String task, PrintWriter err) {
         Console console = System.console();
@@ -30,7 +31,11 @@ public final class Progress implements AutoCloseable {
                 .build();
     }
 
-    private void draw(String line) {
+    private synchronized void draw(String line) {
+        if (line.equals(drawn)) {
+            return;
+        }
+        drawn = line;
         err.print(redraws ? "\r" + line : line.stripTrailing() + System.lineSeparator());
         err.flush();
     }

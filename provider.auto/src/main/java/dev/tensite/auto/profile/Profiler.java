@@ -34,6 +34,7 @@ public final class Profiler {
     /** The most that one exercise may take on a site, beside its input of up to 16 MiB. */
     private static final PrepareOptions BOUNDS = PrepareOptions.defaults().withMaxCallBytes(128L << 20);
 
+    private static final Duration WARMING = Duration.ofSeconds(30);
     private static final int MAX_PROGRAMS = 1024;
 
     private final SiteRegistry registry;
@@ -57,10 +58,10 @@ public final class Profiler {
         return new Stopwatch(site, time, registry.dispatches().deviceDeadlineNanos(), clock);
     }
 
-    /** Warms the site for up to half the time, and takes the samples that fit in the rest. */
+    /** Waits for the site to warm up, and takes the samples that fit in its time. */
     public void sample(DoubleConsumer progress) {
-        Stopwatch stopwatch = stopwatch();
         warm();
+        Stopwatch stopwatch = stopwatch();
         List<Exercise> exercises = Exercise.all();
         Duration slice = stopwatch.remaining().dividedBy(4L * exercises.size());
         Map<Kind, Duration> lastRun = new EnumMap<>(Kind.class);
@@ -84,9 +85,9 @@ public final class Profiler {
     private void warm() {
         WarmUp warmUp = site.executor().capability(WarmUp.class).orElse(null);
         try {
-            if (warmUp != null && !warmUp.awaitWarm(time.dividedBy(2))) {
+            if (warmUp != null && !warmUp.awaitWarm(WARMING)) {
                 throw new SiteException("site \"" + site.name() + "\" was not at full speed after "
-                        + time.dividedBy(2).toMillis() + " ms, so its times would mislead; allow more time");
+                        + WARMING.toSeconds() + " s, so its times would mislead; try on a quieter machine");
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
