@@ -26,8 +26,10 @@
     <module>formats</module>
     <module>telemetry</module>
     <module>commands</module>
+    <module>shell</module>
     <module>launcher</module>
     <module>bench</module>
+    <module>examples</module>
     <module>itest</module>
   </modules>
 
@@ -95,6 +97,11 @@
       <dependency>
         <groupId>dev.tensite</groupId>
         <artifactId>commands</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>shell</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -58,6 +58,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tensite</groupId>
+      <artifactId>shell</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tensite</groupId>
       <artifactId>commands</artifactId>
       <scope>provided</scope>
     </dependency>

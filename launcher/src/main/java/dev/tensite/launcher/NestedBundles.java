@@ -3,6 +3,7 @@ package dev.tensite.launcher;
 import dev.tensite.TensiteException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,9 +51,11 @@ final class NestedBundles {
     static List<Bundle> install(BundleContext context, List<String> jars) throws BundleException, IOException {
         List<Bundle> bundles = new ArrayList<>();
         for (String jar : jars) {
-            if (context.getBundle("tensite:" + jar) == null) {
+            // With its URL as the location, a plain `felix:update` can read the jar again.
+            String location = find(jar).toExternalForm();
+            if (context.getBundle(location) == null) {
                 try (InputStream content = open(jar)) {
-                    bundles.add(context.installBundle("tensite:" + jar, content));
+                    bundles.add(context.installBundle(location, content));
                 }
             }
         }
@@ -67,12 +70,16 @@ final class NestedBundles {
         }
     }
 
-    private static InputStream open(String name) {
-        InputStream content = NestedBundles.class.getResourceAsStream(FOLDER + name);
-        if (content == null) {
+    private static InputStream open(String name) throws IOException {
+        return find(name).openStream();
+    }
+
+    private static URL find(String name) {
+        URL resource = NestedBundles.class.getResource(FOLDER + name);
+        if (resource == null) {
             throw new TensiteException("the resource " + FOLDER + name + " is missing; use the launcher's jar as"
                     + " `mvn package` builds it, and keep that folder when repackaging");
         }
-        return content;
+        return resource;
     }
 }

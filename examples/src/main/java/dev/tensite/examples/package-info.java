@@ -1,0 +1,5 @@
+/** Short programs that use Tensite as an application would. */
+@NullMarked
+package dev.tensite.examples;
+
+import org.jspecify.annotations.NullMarked;
