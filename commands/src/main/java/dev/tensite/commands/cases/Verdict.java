@@ -35,7 +35,7 @@ public record Verdict(String name, Status status, @Nullable String why) {
         } catch (UnsupportedException refusal) {
             return new Verdict(testCase.name(), Status.UNSUPPORTED, refusal.getMessage());
         } catch (RuntimeException | VirtualMachineError | LinkageError | AssertionError failure) {
-            LOG.debug("where {} failed", Terminal.escape(testCase.name()), failure);
+            LOG.debug("{}", Terminal.stackTrace(failure));
             String why = failure instanceof TensiteException ? failure.getMessage() : failure.toString();
             return new Verdict(testCase.name(), Status.FAIL, why);
         }

@@ -5,7 +5,6 @@ import dev.tensite.TensiteException;
 import dev.tensite.UnsupportedException;
 import dev.tensite.commands.report.Terminal;
 import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.InvalidPathException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -138,9 +137,7 @@ final class RootCommand {
                     default -> "unexpected " + failure + (verbose ? "" : "; --verbose shows where");
                 });
         if (verbose) {
-            StringWriter trace = new StringWriter();
-            failure.printStackTrace(new PrintWriter(trace));
-            err.print(Terminal.text(trace.toString().replace("\t", "    ").lines()));
+            err.print(Terminal.stackTrace(failure));
             err.flush();
         }
         return switch (failure) {

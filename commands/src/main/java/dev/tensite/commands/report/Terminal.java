@@ -1,5 +1,7 @@
 package dev.tensite.commands.report;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,5 +29,12 @@ public final class Terminal {
     /** Escapes the lines and ends each. */
     public static String text(Stream<String> lines) {
         return lines.map(line -> escape(line) + System.lineSeparator()).collect(Collectors.joining());
+    }
+
+    /** A stack trace, whose messages may quote names. */
+    public static String stackTrace(Throwable failure) {
+        StringWriter trace = new StringWriter();
+        failure.printStackTrace(new PrintWriter(trace));
+        return text(trace.toString().replace("\t", "    ").lines());
     }
 }
