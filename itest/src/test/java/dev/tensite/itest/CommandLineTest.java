@@ -67,6 +67,28 @@ class CommandLineTest {
         return JsonParser.parseString(tensite(line + " --json").out()).getAsJsonObject();
     }
 
+    @Test
+    void explainNamesTheRemedyThatProfileThenApplies() {
+        // A device that costs nothing, so that it wins on any machine.
+        String call = " ~/add.onnx --inputs ~/ok.npz --set profile_dir=~/profiles"
+                + " --set modeled=launch_us=0,transfer_gbps=1e6,gflops=1e6";
+        try {
+            assertThat(tensite("explain" + call).out()).contains("NON_PHYSICAL", "accept_non_physical=on");
+            assertThat(tensite("explain --set accept_non_physical=on" + call).out())
+                    .contains("ABSENT", "tensite profile");
+            assertThat(folder.resolve("profiles")).doesNotExist();
+
+            InProcessCommandLine.Outcome profile = tensite("profile --seconds 0.5" + call);
+            assertThat(profile.err()).contains("100%");
+            assertThat(profile.out()).contains("matmul", "program", "modeled (times are not physical) is stored in");
+            JsonObject choice = json("explain" + call).getAsJsonArray("programs").get(0).getAsJsonObject();
+            assertThat(choice.get("site").getAsString()).isEqualTo("modeled");
+            assertThat(tensite("run" + call).out()).containsPattern("site +modeled");
+        } finally {
+            tensite("sites --set modeled=off --set accept_non_physical=off --set profile_dir=");
+        }
+    }
+
     private void writeCase(String name, byte[] model, float... sums) throws IOException {
         Files.write(Files.createDirectories(folder.resolve(name)).resolve("model.onnx"), model);
         for (int i = 0; i < sums.length; i++) {
@@ -137,6 +159,9 @@ class CommandLineTest {
                 "run",
                 "--verbose",
                 "sites --colour",
+                "profile --seconds 0",
+                "profile --inputs ~/ok.npz",
+                "explain ~/add.onnx",
                 "check",
                 "check ~",
                 "check ~/none",
