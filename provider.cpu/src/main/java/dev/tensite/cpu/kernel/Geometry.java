@@ -22,6 +22,11 @@ public record Geometry(int lanes, int tileVectors) {
         return new Geometry(lanes, x86 && lanes < 16 ? 2 : 4);
     }
 
+    /** How far each of the three streams of a fetching tile moves for one term. Two tiles fetch as much as one reads. */
+    public static int fetchStep(int width) {
+        return Math.ceilDiv(width, 6);
+    }
+
     /** Columns in a full panel of packed weights. */
     public int panelWidth() {
         return lanes * tileVectors;

@@ -9,10 +9,12 @@ public sealed interface KernelSpec {
     record Mapping(MapOp op) implements KernelSpec {}
 
     /**
-     * One register tile of a matrix product: {@code out = z + x * y}. The rows of x are {@link Geometry#LEFT_STRIDE} apart,
-     * and y is a packed panel of dense rows as wide as the tile. The {@code depth} is even.
+     * A row of register tiles of a matrix product: {@code out += x * y}. The rows of x are {@link Geometry#LEFT_STRIDE}
+     * apart. Packed panels lie {@code y.stride} apart, each with dense rows as wide as the tile, and {@code columns} is a
+     * whole number of them. The {@code depth} is even.
      *
-     * @param fetches whether the tile also brings later weights into the cache, as {@link Lookahead} describes
+     * @param fetches whether the tile also brings later panels into the cache, from {@code ahead} on. It reads each as
+     *     three streams, since a single one stalls at every page and gets half the bandwidth that a core can have.
      */
     record Tile(int rows, int vectors, boolean fetches) implements KernelSpec {}
 

@@ -21,7 +21,7 @@ final class PlainKernels {
 
     private static void tile(Arguments a, int rows, int width) {
         for (int row = 0; row < rows; row += 2) {
-            for (int column = 0; column < width; column += 4) {
+            for (int column = 0; column < a.columns; column += 4) {
                 twoByFour(a, row, column, width);
             }
         }
@@ -30,20 +30,20 @@ final class PlainKernels {
     private static void twoByFour(Arguments a, int row, int column, int width) {
         float[] x = a.x.floats;
         float[] y = a.y.floats;
-        float[] start = a.z.floats;
-        int upper = a.z.offset + row * a.z.stride + column;
-        int lower = upper + a.z.stride;
-        float u0 = start[upper];
-        float u1 = start[upper + 1];
-        float u2 = start[upper + 2];
-        float u3 = start[upper + 3];
-        float l0 = start[lower];
-        float l1 = start[lower + 1];
-        float l2 = start[lower + 2];
-        float l3 = start[lower + 3];
+        float[] out = a.out.floats;
+        int upper = a.out.offset + row * a.out.stride + column;
+        int lower = upper + a.out.stride;
+        float u0 = out[upper];
+        float u1 = out[upper + 1];
+        float u2 = out[upper + 2];
+        float u3 = out[upper + 3];
+        float l0 = out[lower];
+        float l1 = out[lower + 1];
+        float l2 = out[lower + 2];
+        float l3 = out[lower + 3];
         int upperRow = a.x.offset + row * Geometry.LEFT_STRIDE;
         int lowerRow = upperRow + Geometry.LEFT_STRIDE;
-        int at = a.y.offset + column;
+        int at = a.y.offset + column / width * a.y.stride + column % width;
         for (int k = 0; k < a.depth; k++, at += width) {
             float u = x[upperRow + k];
             float l = x[lowerRow + k];
@@ -56,9 +56,6 @@ final class PlainKernels {
             u3 += u * y[at + 3];
             l3 += l * y[at + 3];
         }
-        float[] out = a.out.floats;
-        upper = a.out.offset + row * a.out.stride + column;
-        lower = upper + a.out.stride;
         out[upper] = u0;
         out[upper + 1] = u1;
         out[upper + 2] = u2;

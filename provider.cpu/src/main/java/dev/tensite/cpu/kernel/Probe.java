@@ -21,7 +21,7 @@ public final class Probe {
         this.spec = spec;
         kernel = vectors.create(spec);
         lanes = vectors.lanes();
-        float[] values = new float[Math.max(ELEMENTS, Lookahead.span(4 * lanes))];
+        float[] values = new float[ELEMENTS];
         for (int i = 0; i < values.length; i++) {
             values[i] = (i % 23 - 11) * 0.25f;
         }
@@ -44,8 +44,9 @@ public final class Probe {
             arguments.columns = vectors * lanes;
             arguments.depth = 1 + call;
             arguments.centred = call % 5 != 1;
-            if (spec instanceof KernelSpec.Tile) {
-                arguments.depth = 2 + 2 * call;
+            if (spec instanceof KernelSpec.Tile tile) {
+                arguments.columns = (1 + call % 3) * tile.vectors() * lanes;
+                arguments.depth = 2 + 2 * (call % 8);
             } else if (spec instanceof KernelSpec.Taps taps) {
                 arguments.rows *= taps.positions();
                 arguments.columns = (1 + call % 3) * lanes;

@@ -154,7 +154,7 @@ public final class AttentionHeads extends ParallelCommand {
         float[] scores = scratch.floats(Scratch.Use.BETWEEN, Math.multiplyExact(rows + 1, stride));
         scoring.load(frame, scratch, queries, head, row, rows, 0, scoring.chunks().count());
         a.y.set(packed, 0, 0);
-        a.z.set(scratch.zeros(stride), 0, 0);
+        Tiling.start(frame, scores, 0, rows, stride, null, 0);
         a.out.set(scores, 0, stride);
         scoring.multiply(a, rows, 0, scoring.chunks().count(), 0, count);
 
@@ -188,7 +188,7 @@ public final class AttentionHeads extends ParallelCommand {
         float[] tile = scratch.floats(Scratch.Use.TILE, (rows + 1) * stride);
         mixing.load(frame, scratch, scored, 0, 0, rows, 0, mixing.chunks().count());
         a.y.set(packed, keyShape.size(), 0);
-        a.z.set(scratch.zeros(stride), 0, 0);
+        Tiling.start(frame, tile, 0, rows, stride, null, 0);
         a.out.set(tile, 0, stride);
         mixing.multiply(a, rows, 0, mixing.chunks().count(), 0, valueShape.columns());
         scratch.tile.set(tile, 0, stride);

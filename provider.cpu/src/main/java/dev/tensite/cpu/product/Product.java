@@ -89,12 +89,8 @@ public final class Product extends ParallelCommand {
             if (!scratch.holdsLeft(frame, task / columns.count()) || heldChunks < chunks) {
                 tiling.load(frame, scratch, left, batch, row, height, first, end);
             }
-            if (first > 0 && !longSums) {
-                a.z.set(tile, 0, stride);
-            } else if (bias != null) {
-                bias.region().point(a.z, frame, bias.layout().offset() + resultColumn, 0);
-            } else {
-                a.z.set(scratch.zeros(stride), 0, 0);
+            if (first == 0 || longSums) {
+                Tiling.start(frame, tile, 0, height, stride, bias, resultColumn);
             }
             right.region().point(a.y, frame, right.batches().offsetOf(batch), 0);
             a.x.offset = 0;

@@ -6,9 +6,10 @@ import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Kernels;
-import dev.tensite.cpu.kernel.Lookahead;
 import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Scratch;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +21,18 @@ import org.jspecify.annotations.Nullable;
 public final class Tiling {
     private static final int STRIDE = Geometry.LEFT_STRIDE;
 
+    /** Elements of the panels that stay in the second-level cache while all rows pass them. */
+    private static final int GROUP = 24_576;
+
     private static final int CACHED = 1 << 15;
 
     private final PanelShape shape;
     private final int panelWidth;
     private final Split chunks;
+
+    /** Columns in a group of panels. */
+    private final int group;
+
 
     /** Set for a matrix that is too large to be in a near cache already. */
     private final @Nullable Kernel fetching;
@@ -43,9 +51,10 @@ public final class Tiling {
         this.shape = shape;
         panelWidth = shape.geometry().panelWidth();
         chunks = Split.atMost(shape.depth(), mostTerms, 2);
+        group = Math.max(1, Integer.getInteger("gr", GROUP) / (chunks.step() * panelWidth)) * panelWidth;
         lastPanel = tiles(kernels, shape.width((shape.columns() - 1) / panelWidth * panelWidth));
         fullPanel = tiles(kernels, shape.width(0));
-        fetching = (long) matrices * shape.size() < CACHED
+        fetching = (long) matrices * shape.size() < Integer.getInteger("ca", CACHED)
                 ? null
                 : kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, shape.geometry().tileVectors(), true));
     }
@@ -94,56 +103,71 @@ public final class Tiling {
         }
     }
 
+    /** Gets dense rows of sums ready: zeros, or copies of some columns of a bias. */
+    public static void start(Frame frame, float[] sums, int at, int rows, int stride, @Nullable Placed bias, int column) {
+        int size = even(rows) * stride;
+        if (bias == null) {
+            Arrays.fill(sums, at, at + size, 0);
+            return;
+        }
+        System.arraycopy(bias.region().floats(frame), bias.start() + column, sums, at, stride);
+        for (int filled = stride; filled < size; filled *= 2) {
+            System.arraycopy(sums, at, sums, at + filled, Math.min(filled, size - filled));
+        }
+    }
+
     /**
-     * Computes {@code out = z + x * y} for a block, with x as {@link #load} leaves it and y at the start of the packed
-     * matrix. An odd number of rows is rounded up, so z and out need a row to spare. Changes the arguments.
+     * Computes a block as a {@link KernelSpec.Tile} does, with x as {@link #load} leaves it and y at the start of the packed
+     * matrix. An odd number of rows is rounded up, so out needs a row to spare. Changes the arguments.
      *
      * @param column where the block starts, which is the start of a panel
      */
     public void multiply(Arguments a, int rows, int firstChunk, int endChunk, int column, int columns) {
         int left = a.x.offset;
         int packed = a.y.offset;
-        float[] start = a.z.floats;
-        int startAt = a.z.offset;
-        int startStride = a.z.stride;
         int out = a.out.offset;
-        for (int done = 0; done < columns; done += panelWidth) {
-            int width = shape.width(column + done);
-            a.z.set(start, startAt + done, startStride);
+        a.y.stride = panelWidth * shape.packedDepth();
+        int padded = shape.geometry().pad(columns);
+        int done = 0;
+        while (done < padded) {
+            int whole = (padded - done) & -panelWidth;
+            a.columns = whole == 0 ? padded - done : Math.min(whole, group);
+            int panel = packed + (column + done) * shape.packedDepth();
+            int width = Math.min(a.columns, panelWidth);
             for (int chunk = firstChunk; chunk < endChunk; chunk++) {
                 a.x.offset = left + (chunk - firstChunk) * chunkSize(rows);
-                a.y.offset = packed + (column + done) * shape.packedDepth() + chunks.start(chunk) * width;
+                a.y.offset = panel + chunks.start(chunk) * width;
                 a.out.offset = out + done;
                 a.depth = even(chunks.size(chunk));
-                passRows(a, even(rows), width);
-                a.z.set(a.out.floats, out + done, a.out.stride);
+                a.ahead = chunk + 1 < endChunk
+                        ? a.y.offset + a.depth * width
+                        : panel + a.columns * shape.packedDepth() + chunks.start(firstChunk) * width;
+                passRows(a, even(rows));
             }
+            done += a.columns;
         }
     }
 
     /**
-     * Takes all rows past one part of a panel, which stays in the nearest cache. Meanwhile the first tiles fetch a part
-     * further on, so that reading weights from memory overlaps with computing.
+     * Takes all rows past one chunk of a group of panels. Meanwhile the first two tiles fetch what comes next, so that
+     * reading weights from memory overlaps with computing.
      */
-    private void passRows(Arguments a, int rows, int width) {
-        Kernel[] tiles = width == panelWidth ? fullPanel : lastPanel;
-        int span = Lookahead.span(panelWidth);
-        boolean fetches = fetching != null && width == panelWidth && a.y.offset < a.y.floats.length - 4 * span;
-        int next = a.y.offset + span * 3 / 2;
-        int end = fetches ? next + a.depth * width : next;
+    private void passRows(Arguments a, int rows) {
+        Kernel[] tiles = a.columns < panelWidth ? lastPanel : fullPanel;
+        boolean inBounds = a.ahead >= 0 && a.ahead + (a.columns + 2L * panelWidth) * shape.packedDepth() < a.y.floats.length;
+        int fetches = inBounds && a.columns >= panelWidth ? 2 : 0;
         int left = rows;
         while (left > 0) {
             // Two rows cannot keep the multipliers busy, so eight are done as four and four.
             int height = left == Geometry.TILE_ROWS + 2 ? 4 : Math.min(left, Geometry.TILE_ROWS);
-            if (fetching != null && next < end && height == Geometry.TILE_ROWS) {
-                a.ahead = Lookahead.position(next, panelWidth);
-                next += Lookahead.covered(a.depth, panelWidth);
+            if (fetching != null && fetches > 0 && height == Geometry.TILE_ROWS) {
                 fetching.run(a);
+                a.ahead += Geometry.fetchStep(panelWidth) * a.depth;
+                fetches--;
             } else {
                 tiles[height / 2 - 1].run(a);
             }
             a.x.offset += height * STRIDE;
-            a.z.offset += height * a.z.stride;
             a.out.offset += height * a.out.stride;
             left -= height;
         }

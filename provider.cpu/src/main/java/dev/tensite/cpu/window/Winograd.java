@@ -103,12 +103,8 @@ final class Winograd extends ParallelCommand {
                 a.x.set(left, point * Tiling.chunkSize(count), 0);
                 filters.region().point(a.y, frame, point * filters.shape().size(), 0);
                 a.out.set(products, point * plane, stride);
-                if (chunk > 0) {
-                    a.z.follow(a.out, false);
-                } else if (point == BIAS_POINT && bias != null) {
-                    bias.region().point(a.z, frame, bias.layout().offset() + column, 0);
-                } else {
-                    a.z.set(scratch.zeros(stride), 0, 0);
+                if (chunk == 0) {
+                    Tiling.start(frame, products, point * plane, count, stride, point == BIAS_POINT ? bias : null, column);
                 }
                 tiling.multiply(a, count, chunk, chunk + 1, column, width);
             }
