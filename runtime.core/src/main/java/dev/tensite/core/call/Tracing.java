@@ -7,7 +7,6 @@ import dev.tensite.core.graph.Application;
 import dev.tensite.core.graph.Cut;
 import dev.tensite.core.graph.Graph;
 import dev.tensite.core.graph.Symbol;
-import dev.tensite.core.sites.Dispatcher;
 import dev.tensite.core.sites.Job;
 import dev.tensite.core.trace.Breaks;
 import dev.tensite.core.trace.HostFunction;
@@ -111,10 +110,7 @@ final class Tracing implements Breaks {
     }
 
     private Job job(Cut cut, List<Term> purpose) {
-        Graph program = Graph.of(cut.frontier(), cut, Trace.fingerprint(purpose));
-        Dispatcher dispatcher = runner.dispatcher;
-        return new Job(
-                program, runner.options, dispatcher.registry(), runner.owner, runner.scope.name(), dispatcher.site());
+        return runner.job(Graph.of(cut.frontier(), cut, Trace.fingerprint(purpose)));
     }
 
     private static Ints slotsOf(List<Symbol> symbols) {

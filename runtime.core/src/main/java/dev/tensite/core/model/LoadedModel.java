@@ -38,6 +38,7 @@ final class LoadedModel implements ObservableModel {
     private final Signature signature;
     private final Entry usual;
     private final Holds holds;
+    private final Rehearsal rehearsal;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Creates a model; {@code afterFreeing} runs once no site uses its weights any more. */
@@ -62,6 +63,7 @@ final class LoadedModel implements ObservableModel {
             runner.clear();
             weights.holds().release();
         });
+        this.rehearsal = new Rehearsal(definition, runner, holds);
     }
 
     @Override
@@ -121,6 +123,7 @@ final class LoadedModel implements ObservableModel {
         }
         try {
             List<Tensor> outputs = runner.run(entry, tensors, call);
+            rehearsal.startOnce(entry, tensors);
             return new Outputs(entry.outputs(), outputs, call.route());
         } finally {
             holds.release();

@@ -15,6 +15,11 @@ public interface ModelDefinition {
 
     Map<String, String> metadata();
 
+    /** Whether tracing runs no code of the user's, so that the runtime may trace when no call asked for it. */
+    default boolean isPure() {
+        return false;
+    }
+
     /**
      * Emits the wanted outputs, under the rules of {@link ModelFunction}.
      *

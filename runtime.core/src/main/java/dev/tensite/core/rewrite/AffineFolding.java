@@ -26,8 +26,9 @@ final class AffineFolding {
         for (Node node : program.nodes()) {
             if (node.operation() instanceof Conv && Match.isFloat32(node)) {
                 afterConv(node, uses, edits);
-            } else if (node.operation() instanceof LayerNorm) {
-                afterLayerNorm(node, uses, edits);
+            } else if (node.operation() instanceof LayerNorm norm && isFilledWith(node.input(2), 0)) {
+                Value scale = isFilledWith(node.input(1), 1) ? null : node.input(1);
+                normalise(node, norm, node.input(0), scale, uses, edits);
             }
         }
     }
@@ -111,27 +112,24 @@ final class AffineFolding {
         return vector.reshape(shape);
     }
 
-    private static void afterLayerNorm(Node norm, Uses uses, Edits edits) {
-        if (!isFilledWith(norm.input(2), 0)) {
-            return;
+    /** Makes one layer norm of a node that normalises {@code x} without a bias, and of the row steps after it. */
+    static void normalise(Node node, LayerNorm norm, Value x, @Nullable Value ownScale, Uses uses, Edits edits) {
+        Node scaling = ownScale == null ? rowStep(node.output(), Binary.MUL, uses) : null;
+        Node scaled = scaling == null ? node : scaling;
+        Node shifting = rowStep(scaled.output(), Binary.ADD, uses);
+        Value scale = scaling == null ? ownScale : Match.other(scaling, node.output());
+        Value bias = shifting == null ? null : Match.other(shifting, scaled.output());
+        edits.replace(shifting == null ? scaled : shifting, terms -> {
+            Term rows = terms.of(x);
+            return rows.trace().apply(norm, rows, rowOr(1, scale, rows, terms), rowOr(0, bias, rows, terms));
+        });
+    }
+
+    private static Term rowOr(double absent, @Nullable Value row, Term rows, Rebuild terms) {
+        if (row == null) {
+            return LayerNorm.filled(rows, absent);
         }
-        Node scaling = isFilledWith(norm.input(1), 1) ? rowStep(norm.output(), Binary.MUL, uses) : null;
-        Value scaled = scaling == null ? norm.output() : scaling.output();
-        Node shifting = rowStep(scaled, Binary.ADD, uses);
-        Node last = shifting == null ? scaling : shifting;
-        if (last != null) {
-            Value scale = scaling == null ? norm.input(1) : Match.other(scaling, norm.output());
-            Value bias = shifting == null ? norm.input(2) : Match.other(shifting, scaled);
-            edits.replace(last, terms -> {
-                Term x = terms.of(norm.input(0));
-                return x.trace()
-                        .apply(
-                                norm.operation(),
-                                x,
-                                terms.of(scale).reshape(-1),
-                                terms.of(bias).reshape(-1));
-            });
-        }
+        return row.type().rank() == 1 ? terms.of(row) : terms.of(row).reshape(rows.extent(-1));
     }
 
     /** The only reader of some rows, if it combines each of them with one other row. */

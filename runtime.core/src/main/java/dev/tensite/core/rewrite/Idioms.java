@@ -10,7 +10,9 @@ import static dev.tensite.core.rewrite.Match.under;
 import dev.tensite.core.composite.Gelu;
 import dev.tensite.core.composite.LayerNorm;
 import dev.tensite.core.composite.Softmax;
+import dev.tensite.core.graph.Uses;
 import dev.tensite.core.rewrite.Match.Scaled;
+import dev.tensite.core.trace.Composite;
 import dev.tensite.core.trace.Term;
 import dev.tensite.program.Elementwise.Binary;
 import dev.tensite.program.Elementwise.Unary;
@@ -20,18 +22,18 @@ import dev.tensite.program.Node;
 import dev.tensite.program.Program;
 import dev.tensite.program.Reduce;
 import dev.tensite.program.Value;
+import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises layer norm, GELU and softmax where exporters have spelled them out, and turns small powers into products. */
 final class Idioms {
     /** A composite of one operand. */
-    private record Found(Value x, UnaryOperator<Term> composite) {}
+    private record Found(Value x, Composite composite) {}
 
     private Idioms() {}
 
-    static void find(Program program, Set<String> operations, Edits edits) {
+    static void find(Program program, Set<String> operations, Uses uses, Edits edits) {
         boolean layerNorm = operations.contains(LayerNorm.ID);
         boolean gelu = operations.contains(Gelu.ID);
         boolean softmax = operations.contains(Softmax.ID);
@@ -39,24 +41,34 @@ final class Idioms {
             if (!(node.operation() instanceof Binary operation) || !Match.isFloat32(node)) {
                 continue;
             }
+            if (operation == Binary.POW) {
+                smallPower(node, edits);
+                continue;
+            }
             boolean product = operation == Binary.MUL || operation == Binary.DIV;
-            Found found = operation == Binary.POW ? smallPower(node) : null;
-            found = found == null && product && layerNorm ? layerNorm(node) : found;
+            Found found = product && layerNorm ? layerNorm(node) : null;
             found = found == null && product && gelu ? gelu(node) : found;
             found = found == null && operation == Binary.DIV && softmax ? softmax(node) : found;
-            if (found instanceof Found(Value x, UnaryOperator<Term> composite)
+            if (found instanceof Found(Value x, Composite composite)
                     && x.type().equals(node.output().type())) {
-                edits.replace(node, terms -> composite.apply(terms.of(x)));
+                if (composite instanceof LayerNorm norm) {
+                    AffineFolding.normalise(node, norm, x, null, uses, edits);
+                } else {
+                    edits.replace(node, terms -> terms.apply(composite, List.of(x)));
+                }
             }
         }
     }
 
-    private static @Nullable Found smallPower(Node power) {
+    private static void smallPower(Node power, Edits edits) {
         double exponent = number(power.input(1));
-        if (exponent == 2) {
-            return new Found(power.input(0), x -> x.mul(x));
+        if ((exponent == 2 || exponent == 3)
+                && power.input(0).type().equals(power.output().type())) {
+            edits.replace(power, terms -> {
+                Term x = terms.of(power.input(0));
+                return exponent == 2 ? x.mul(x) : x.mul(x).mul(x);
+            });
         }
-        return exponent == 3 ? new Found(power.input(0), x -> x.mul(x).mul(x)) : null;
     }
 
     /** Matches {@code d / root} and {@code d * (1 / root)}. */
@@ -81,10 +93,10 @@ final class Idioms {
             Value squared = Double.isNaN(epsilon) ? null : Match.squareOf(Match.rowMeanOf(sum.input(1 - side)));
             Value x = centredFrom(deviation);
             if (x != null && same(x, centredFrom(squared))) {
-                return new Found(x, rows -> LayerNorm.of(rows, epsilon, true));
+                return new Found(x, new LayerNorm(epsilon, true));
             }
             if (same(deviation, squared)) {
-                return new Found(deviation, rows -> LayerNorm.of(rows, epsilon, false));
+                return new Found(deviation, new LayerNorm(epsilon, false));
             }
         }
         return null;
@@ -109,7 +121,7 @@ final class Idioms {
             Value linear = product.input(1 - side);
             double missing = 0.5 / (whole.factor() * shifted.factor());
             if (x != null && (same(linear, x) ? near(missing, 1) : same(times(linear, missing), x))) {
-                return new Found(x, operand -> Gelu.of(operand, exact == null));
+                return new Found(x, new Gelu(exact == null));
             }
         }
         return null;
@@ -154,7 +166,7 @@ final class Idioms {
                 && same(total.input(0), powers)
                 && shifted != null
                 && same(shifted.input(0), under(shifted.input(1), new Reduce(Fold.MAX, axes)))) {
-            return new Found(shifted.input(0), x -> Softmax.of(x, axes.get(0)));
+            return new Found(shifted.input(0), new Softmax(axes.get(0)));
         }
         return null;
     }

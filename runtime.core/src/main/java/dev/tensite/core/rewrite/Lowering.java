@@ -28,14 +28,11 @@ public final class Lowering {
     public static Program lower(Program program, Set<String> operations) {
         Program lowered = program;
         if (!Collections.disjoint(operations, COMPOSITES)) {
-            lowered = Rebuild.apply(lowered, (source, edits) -> Idioms.find(source, operations, edits));
-            lowered = Rebuild.apply(lowered, (source, edits) -> {
-                Uses uses = new Uses(source);
-                AffineFolding.find(source, uses, edits);
-                if (operations.contains(Attention.ID)) {
-                    AttentionPattern.find(source, uses, edits);
-                }
-            });
+            lowered = Rebuild.apply(lowered, (source, edits) -> findPatterns(source, operations, edits));
+        }
+        if (operations.contains(Attention.ID)) {
+            // A softmax that the first pass formed may complete an attention.
+            lowered = Rebuild.apply(lowered, (source, edits) -> AttentionPattern.find(source, new Uses(source), edits));
         }
         while (hasUnlisted(lowered, operations)) {
             lowered = Rebuild.apply(lowered, (source, edits) -> decompose(source, operations, edits));
@@ -45,6 +42,15 @@ public final class Lowering {
             lowered = Rebuild.apply(lowered, (source, edits) -> Fusion.find(source, epilogues, edits));
         }
         return lowered;
+    }
+
+    private static void findPatterns(Program program, Set<String> operations, Edits edits) {
+        Uses uses = new Uses(program);
+        Idioms.find(program, operations, uses, edits);
+        AffineFolding.find(program, uses, edits);
+        if (operations.contains(Attention.ID)) {
+            AttentionPattern.find(program, uses, edits);
+        }
     }
 
     private static boolean hasUnlisted(Program program, Set<String> operations) {

@@ -63,7 +63,7 @@ final class Rebuild {
                 Loop rebuilt = new Loop(loop.trips(), loop.carried(), loop.sliced(), loop.reverse(), body);
                 define(node.outputs(), trace.applyLoop(rebuilt, of(node.inputs())));
             } else {
-                terms[node.output().id()] = apply(node.operation(), node.inputs());
+                terms[node.output().id()] = trace.copy(node, of(node.inputs()));
             }
         }
         return of(source.outputs());

@@ -88,6 +88,18 @@ public final class Dispatcher {
         }
     }
 
+    /** Prepares a job that the caller holds, without running it. Does nothing unless the site is on the host. */
+    public void prepareOnHost(Job job) {
+        Generation generation = leaseWorker();
+        try {
+            if (generation.card().isOnHost()) {
+                generation.prepare(job);
+            }
+        } finally {
+            generation.release();
+        }
+    }
+
     /** The site itself or, behind a router, the one that answers until there is evidence for another. */
     private Generation leaseWorker() {
         Generation generation = lease(CallContext.unobserved());

@@ -17,6 +17,7 @@ import dev.tensite.program.Concat;
 import dev.tensite.program.Constant;
 import dev.tensite.program.Iota;
 import dev.tensite.program.Loop;
+import dev.tensite.program.Node;
 import dev.tensite.program.Operation;
 import dev.tensite.program.Value;
 import java.util.ArrayDeque;
@@ -181,6 +182,16 @@ public final class Trace {
                 ? merged.operands().getFirst()
                 : emit(merged.operation(), merged.operands(), List.of(type), work)
                         .getFirst();
+    }
+
+    /**
+     * Emits a node of an existing program on operands of unchanged types, skipping the checks and the folding that it
+     * has been through. It adds nothing to the fingerprint or the work, which a rewritten program inherits.
+     */
+    public Term copy(Node node, List<Term> operands) {
+        List<TensorType> types = List.of(node.output().type());
+        return new Term(
+                this, emit(node.operation(), symbolsOf(operands), types, 0).getFirst(), 0);
     }
 
     /** Emits a loop whose body is already a program. */

@@ -58,6 +58,11 @@ public final class CompiledModel implements ModelDefinition {
     }
 
     @Override
+    public boolean isPure() {
+        return true;
+    }
+
+    @Override
     public List<Term> trace(Trace trace, Map<String, Term> inputs, List<String> outputs) {
         Frame frame = new Frame(trace, weights);
         for (int i = 0; i < graph.inputs().size(); i++) {
