@@ -25,9 +25,9 @@ final class Rehearsal {
     private static final int MIN_NODES = 100;
 
     /** The JIT compiles a method after 200 calls, and some run only once a round. */
-    private static final int MAX_ROUNDS = 400;
+    private static final int MAX_ROUNDS = 300;
 
-    private static final long MAX_NANOS = Duration.ofMillis(1500).toNanos();
+    private static final long MAX_NANOS = Duration.ofSeconds(4).toNanos();
     private static final long FAST_NANOS_PER_NODE = 5000;
 
     /** The model's kernels get the JIT first, and a process that makes one call is gone by then. */

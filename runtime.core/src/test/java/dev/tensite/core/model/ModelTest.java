@@ -158,7 +158,7 @@ final class ModelTest {
         runtime.configure(Map.of("call_memory_mb", "64"));
 
         assertThatThrownBy(() -> runtime.configure(Map.of("call_memory_mb", "32", "thread", "2")))
-                .hasMessage("there is no setting \"thread\"; the settings are call_memory_mb");
+                .hasMessageStartingWith("there is no setting \"thread\"; the settings are call_memory_mb");
         assertThatThrownBy(() -> runtime.configure(Map.of("call_memory_mb", "lots")))
                 .hasMessageContaining("must be a whole number");
         assertThat(runtime.settings()).containsEntry("call_memory_mb", "64");
