@@ -169,6 +169,7 @@ class FallbackTest extends Rig {
     void aResultThatReducedPrecisionSpoilsIsNotUsed() {
         fitOnlyHalves();
         set("reduce_precision", "on");
+        assertThat(call()).isEqualTo("gpu REDUCED_PRECISION");
         float[] beyondHalves = new float[256];
         Arrays.fill(beyondHalves, 1e6f);
         assertThat(call(model, Tensor.of(beyondHalves, 16, 16))).isEqualTo("cpu FALLBACK");
@@ -212,6 +213,18 @@ class FallbackTest extends Rig {
         } finally {
             end.countDown();
         }
+    }
+
+    @Test
+    void closingAModelDoesNotWaitForALostDevice() {
+        gpu.failWith(() -> new DeviceLostException("hung", false));
+        assertThat(call()).isEqualTo("cpu FALLBACK");
+        CountDownLatch end = new CountDownLatch(1);
+        gpu.releasing = () -> block(end);
+        model.close();
+        assertThat(cpu.released).hasSize(1);
+        assertThat(gpu.released).isEmpty();
+        end.countDown();
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +74,15 @@ class ProfileTest extends Rig {
     void aProfileOfAnotherRevisionIsStale() throws IOException {
         storeVersionOne();
         gpu.revision = "2";
+        registry.add(gpu);
+        assertThat(call()).isEqualTo("cpu STALE");
+    }
+
+    @Test
+    void aSwapMakesAProfileStaleEvenUnderTheSameRevision() {
+        today.set(Instant.now().minusSeconds(60));
+        registry.add(gpu);
+        routing.profile(QUICK.withSite("gpu"));
         registry.add(gpu);
         assertThat(call()).isEqualTo("cpu STALE");
     }

@@ -34,6 +34,7 @@ final class ScriptedSite implements TensorExecutor, TrimMemory, Probe {
     volatile LongUnaryOperator nanosOfWork;
     volatile Consumer<Program> before = _ -> {};
     volatile UnaryOperator<Tensor> after = UnaryOperator.identity();
+    volatile Runnable releasing = () -> {};
     volatile Health health = Health.ready();
     String revision = "1";
     String driver = "1";
@@ -83,6 +84,7 @@ final class ScriptedSite implements TensorExecutor, TrimMemory, Probe {
 
     @Override
     public void release(Scope scope) {
+        releasing.run();
         released.add(scope);
     }
 

@@ -17,6 +17,7 @@ public final class Progress implements AutoCloseable {
     private final ProgressBar bar;
     private String drawn = "";
 
+    @SuppressWarnings("SystemConsoleNull") // Since Java 25 it is null again when there is no terminal.
     public Progress(String task, PrintWriter err) {
         Console console = System.console();
         this.err = err;

@@ -6,6 +6,7 @@ import dev.tensite.auto.profile.Profile;
 import dev.tensite.core.evidence.Estimate;
 import dev.tensite.core.evidence.Marks;
 import dev.tensite.site.SiteCard;
+import java.time.Instant;
 import java.util.Optional;
 
 /**
@@ -22,4 +23,5 @@ public record Facts(
         Optional<String> declined,
         Optional<Marks.Cooling> cooling,
         Optional<Estimate> history,
-        Optional<Profile> profile) {}
+        Optional<Profile> profile,
+        Optional<Instant> swappedInAt) {}

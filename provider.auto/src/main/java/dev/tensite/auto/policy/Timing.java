@@ -28,7 +28,7 @@ sealed interface Timing {
         }
         String name = site.card().name();
         Timing profiled = site.profile()
-                .map(profile -> profiled(profile, site.card(), program, now))
+                .map(profile -> profiled(profile, site, program, now))
                 .orElseGet(() -> new Unknown(Decision.ABSENT, name + " has no profile and is not measured yet"));
         if (history != null && profiled instanceof Unknown) {
             return new Unknown(
@@ -38,7 +38,8 @@ sealed interface Timing {
         return profiled;
     }
 
-    private static Timing profiled(Profile profile, SiteCard card, Program program, Instant now) {
+    private static Timing profiled(Profile profile, Facts site, Program program, Instant now) {
+        SiteCard card = site.card();
         String subject = "the profile of " + card.name();
         DeviceIdentity measured = profile.identity();
         if (!measured.equals(card.device())) {
@@ -47,6 +48,9 @@ sealed interface Timing {
         String revision = profile.provenance().revision();
         if (!revision.equals(card.revision())) {
             return new Unknown(Decision.STALE, subject + " is for revision " + revision + ", not " + card.revision());
+        }
+        if (site.swappedInAt().filter(profile.time()::isBefore).isPresent()) {
+            return new Unknown(Decision.STALE, subject + " is from before the site was swapped");
         }
         if (!Profile.isFresh(profile.provenance().measuredAt(), now)) {
             return new Unknown(

@@ -100,7 +100,7 @@ public record Profile(
         return provenance.physical ? identity : identity.asNonPhysical();
     }
 
-    Instant time() {
+    public Instant time() {
         return Instant.parse(provenance.measuredAt);
     }
 

@@ -151,7 +151,8 @@ public final class Profiler {
         Instant now = wall.instant();
         Stream<Profile.Measured> inherited = earlier
                 .filter(profile -> profile.identity().equals(card.device())
-                        && profile.provenance().revision().equals(card.revision()))
+                        && profile.provenance().revision().equals(card.revision())
+ && site.swappedInAt().filter(profile.time()::isBefore).isEmpty())
                 .stream()
                 .flatMap(profile -> profile.programs().stream())
                 .filter(program -> !programs.containsKey(program.key()) && Profile.isFresh(program.measuredAt(), now));

@@ -119,7 +119,8 @@ public final class Chooser {
                 site.marks().declined(program),
                 site.marks().cooling(program, now),
                 site.history().estimate(program),
-                readProfiles ? profiles.of(site.name()) : Optional.empty());
+                readProfiles ? profiles.of(site.name()) : Optional.empty(),
+                site.swappedInAt());
         return Policy.decide(
                 program,
                 named(sites, SiteRegistry.CPU).map(facts),

@@ -2,6 +2,7 @@ package dev.tensite.auto.route;
 
 import dev.tensite.BadRequestException;
 import dev.tensite.CancelledException;
+import dev.tensite.ElementType;
 import dev.tensite.TensiteException;
 import dev.tensite.Tensor;
 import dev.tensite.auto.policy.Decision;
@@ -123,7 +124,13 @@ final class Offload {
 
     /** Whatever goes wrong in reduced precision is held against that program, and the call's failure stays the same. */
     private Attempt halved(SiteOutOfMemoryException cause) {
-        Job variant = job.halved();
+        Job variant;
+        try {
+            variant = job.halved();
+        } catch (RuntimeException e) {
+            cause.addSuppressed(e);
+            throw cause;
+        }
         if (Judge.isBarred(device, variant)
                 || device.marks().declined(variant.program()).isPresent()) {
             throw cause;
@@ -147,10 +154,23 @@ final class Offload {
                 .runGuarded(inputs, deadlineNanos(), patienceNanos());
         if (rules.verifyAlways()
                 || !device.marks().isVerified(variant.owner().token(), variant.program())
-                || Judge.isBarred(device, variant)) {
+                || Judge.isBarred(device, variant)
+                || (!variant.equals(job) && attempt.outputs().stream().anyMatch(Offload::mayHaveOverflowed))) {
             engine.judge.compare(device, variant, inputs, reference().outputs(), attempt.outputs());
         }
         return attempt;
+    }
+
+    /** Float16 ends at 65,504, which other inputs than the verified ones may pass. */
+    private static boolean mayHaveOverflowed(Tensor output) {
+        if (output.type().elementType() == ElementType.FLOAT32) {
+            for (float value : output.toFloatArray()) {
+                if (!Float.isFinite(value)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private Attempt reference() {

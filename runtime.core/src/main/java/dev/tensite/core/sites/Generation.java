@@ -21,9 +21,11 @@ import dev.tensite.site.SiteOutOfMemoryException;
 import dev.tensite.site.Support;
 import dev.tensite.site.TensorExecutor;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -38,6 +40,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Generation {
     private static final Logger LOG = LoggerFactory.getLogger(Generation.class);
+    private static final long FREEING_NANOS = Duration.ofMillis(100).toNanos();
 
     private record Status(String name, String revision, long generation, String device, Health health)
             implements SiteStatus {}
@@ -56,6 +59,8 @@ public final class Generation {
     private final History history = new History();
     private final Marks marks = new Marks();
     private final Lanes lanes;
+    private final Instant created;
+    private volatile boolean supersedes;
     private volatile boolean retired;
 
     Generation(long number, TensorExecutor executor, Events events, InstantSource clock) {
@@ -67,6 +72,7 @@ public final class Generation {
         this.requested = new Leg(card.name(), card.revision(), number, "REQUESTED", "the model asked for this site");
         this.router = executor.capability(Router.class).orElse(null);
         this.lanes = new Lanes(this);
+        this.created = clock.instant();
     }
 
     public long number() {
@@ -88,6 +94,15 @@ public final class Generation {
 
     public DeoptGuard deopts() {
         return deopts;
+    }
+
+    /** When this generation's kernels took the place of others, if they did. Older measurements are not theirs. */
+    public Optional<Instant> swappedInAt() {
+        return supersedes ? Optional.of(created) : Optional.empty();
+    }
+
+    void supersede() {
+        supersedes = true;
     }
 
     public History history() {
@@ -135,7 +150,11 @@ public final class Generation {
 
     public Health health() {
         Health lost = loss.get();
-        return lost != null ? lost : executor.card().health();
+        try {
+            return lost != null ? lost : executor.card().health();
+        } catch (RuntimeException | LinkageError e) {
+            return Health.degraded("it cannot describe itself: " + e, false);
+        }
     }
 
     public SiteStatus status() {
@@ -299,7 +318,16 @@ public final class Generation {
     /** A site that fails to free something must not fail the call that happened to trigger it. */
     private void quietly(Runnable freeing) {
         try {
-            freeing.run();
+            // A device that is stuck may be stuck in this too, and would take the caller with it.
+            if ((isLost() || lanes.isLagging()) && leases.acquire()) {
+                try {
+                    lanes.run(new Holds(() -> {}), freeing, CallContext.unobserved(), 0, FREEING_NANOS);
+                } finally {
+                    release();
+                }
+            } else {
+                freeing.run();
+            }
         } catch (RuntimeException | LinkageError e) {
             LOG.warn("Site {} failed to free memory", name(), e);
         }

@@ -50,6 +50,9 @@ public final class Lanes {
     /** Does work as {@link Attempt#runGuarded} describes. The caller has a lease, and a hold on what the work uses. */
     public void run(Holds holds, Runnable work, CallContext call, long deadlineNanos, long patienceNanos) {
         long start = System.nanoTime();
+        if (!leftBehind.isEmpty()) {
+            judgeLeftBehind();
+        }
         try {
             while (!free.tryAcquire(POLL_NANOS, TimeUnit.NANOSECONDS)) {
                 judgeLeftBehind();

@@ -127,6 +127,9 @@ public class SiteRegistry {
                 Generation replaced = serving.put(generation.name(), generation);
                 Departure departure = departures.remove(generation.name());
                 SiteStatus last = departure == null ? null : departure.last();
+                if (replaced != null || last != null) {
+                    generation.supersede();
+                }
                 announcements.add(() -> announce(replaced == null ? last : statusOf(replaced), generation));
             }
             version.incrementAndGet();
