@@ -27,8 +27,8 @@ public final class DelayedSite implements BundleActivator, TensorExecutor {
     private static final long LAUNCH_NANOS = 300_000;
     private static final long OPERATIONS_PER_NANO = 1000;
 
-    private final SiteCard card =
-            SiteCard.builder(NAME, "1", DeviceIdentity.of("A delay", "1", "clock")).build();
+    private final SiteCard card = SiteCard.builder(NAME, "1", DeviceIdentity.of("A delay", "1", "clock"))
+            .build();
     private @Nullable TensorExecutor cpu;
 
     @Override
@@ -51,7 +51,8 @@ public final class DelayedSite implements BundleActivator, TensorExecutor {
 
     @Override
     public Executable prepare(Program program, PrepareOptions options) {
-        AtomicReference<Map.Entry<List<Tensor>, List<Tensor>>> last = new AtomicReference<>(Map.entry(List.of(), List.of()));
+        AtomicReference<Map.Entry<List<Tensor>, List<Tensor>>> last =
+                new AtomicReference<>(Map.entry(List.of(), List.of()));
         return (inputs, _) -> {
             long end = System.nanoTime() + LAUNCH_NANOS + program.work() / OPERATIONS_PER_NANO;
             Map.Entry<List<Tensor>, List<Tensor>> known = last.get();

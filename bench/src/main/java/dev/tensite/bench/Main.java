@@ -17,7 +17,11 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The options of {@code bench/run}. Each table is a class that takes the workloads and the method. */
-@Command(name = "bench/run", sortOptions = false, subcommands = {OverheadCommand.class, RoutingSweep.class}, description = "Times Tensite beside ONNX Runtime's Java API.")
+@Command(
+        name = "bench/run",
+        sortOptions = false,
+        subcommands = {OverheadCommand.class, RoutingSweep.class},
+        description = "Times Tensite beside ONNX Runtime's Java API.")
 final class Main implements Callable<Integer> {
     @Parameters(paramLabel = "CASES", description = "Folders of ONNX test cases (default: MiniLM on seeded tokens).")
     List<Path> folders = new ArrayList<>();

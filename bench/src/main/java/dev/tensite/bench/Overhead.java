@@ -45,7 +45,8 @@ public class Overhead {
         Tensite.Builder builder = Tensite.builder();
         Stream.of(words).skip(1).map(pair -> pair.split("=", 2)).forEach(pair -> builder.set(pair[0], pair[1]));
         runtime = builder.start();
-        model = runtime.define(Formula.of(Expr::neg), LoadOptions.builder().site(words[0]).build());
+        model = runtime.define(
+                Formula.of(Expr::neg), LoadOptions.builder().site(words[0]).build());
     }
 
     @Benchmark

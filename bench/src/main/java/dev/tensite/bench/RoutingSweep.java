@@ -44,7 +44,8 @@ final class RoutingSweep implements Callable<Integer> {
     private void sweep(Tensite runtime) throws InterruptedException {
         Tensor weights = values(WIDTH);
         Function<String, Model> on = site -> runtime.define(
-                Formula.of(x -> x.matmul(weights)), LoadOptions.builder().site(site).build());
+                Formula.of(x -> x.matmul(weights)),
+                LoadOptions.builder().site(site).build());
         Model cpu = on.apply("cpu");
         Model delayed = on.apply(DelayedSite.NAME);
         Model auto = on.apply("auto");
@@ -65,7 +66,10 @@ final class RoutingSweep implements Callable<Integer> {
                     Markdown.millis(routed.ours()),
                     auto.run(x).route().site()));
         }
-        System.out.printf(Locale.ROOT, "%nIn all, auto takes %.3f times as long as the better site.%n", autoTotal / (double) bestTotal);
+        System.out.printf(
+                Locale.ROOT,
+                "%nIn all, auto takes %.3f times as long as the better site.%n",
+                autoTotal / (double) bestTotal);
     }
 
     private static Tensor values(int rows) {

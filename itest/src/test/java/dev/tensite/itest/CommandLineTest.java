@@ -81,7 +81,8 @@ class CommandLineTest {
             InProcessCommandLine.Outcome profile = tensite("profile --seconds 0.5" + call);
             assertThat(profile.err()).contains("100%");
             assertThat(profile.out()).contains("matmul", "program", "modeled (times are not physical) is stored in");
-            JsonObject choice = json("explain" + call).getAsJsonArray("programs").get(0).getAsJsonObject();
+            JsonObject choice =
+                    json("explain" + call).getAsJsonArray("programs").get(0).getAsJsonObject();
             assertThat(choice.get("site").getAsString()).isEqualTo("modeled");
             assertThat(tensite("run" + call).out()).containsPattern("site +modeled");
         } finally {

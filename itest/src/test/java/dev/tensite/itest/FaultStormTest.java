@@ -88,7 +88,9 @@ class FaultStormTest {
                 for (int i = 0; i < CALLS_PER_MODEL; i++) {
                     check(model, weights, positive(random, 2 * WIDTH));
                     if (i % CALLS_PER_CLEARING == 0) {
-                        String site = devices.get(random.nextInt(devices.size())).card().name();
+                        String site = devices.get(random.nextInt(devices.size()))
+                                .card()
+                                .name();
                         routing.clearDeopts(site);
                         routing.restore(site);
                     }

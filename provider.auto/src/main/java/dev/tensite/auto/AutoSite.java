@@ -84,7 +84,8 @@ public final class AutoSite implements TensorExecutor, Configurable, AutoCloseab
         this.chooser = new Chooser(registry, profiles, clocks);
         this.cpu = new Cpu(registry, clocks);
         this.engine = new Engine(registry, chooser, cpu, background, clocks, warnings);
-        this.routing = new RoutingService(registry, chooser, background, new Survey(registry, chooser, cpu, profiles, clocks));
+        this.routing =
+                new RoutingService(registry, chooser, background, new Survey(registry, chooser, cpu, profiles, clocks));
     }
 
     public Routing routing() {
@@ -172,9 +173,16 @@ public final class AutoSite implements TensorExecutor, Configurable, AutoCloseab
     /** Every result that a caller has is already on the host, so a site that fails here loses nothing. */
     private void flush(Generation site) {
         Dispatches dispatches = registry.dispatches();
-        Runnable flushing = () -> dispatches.ledger().flushed(site.name(), site.executor().flush());
+        Runnable flushing =
+                () -> dispatches.ledger().flushed(site.name(), site.executor().flush());
         try {
-            site.lanes().run(new Holds(() -> {}), flushing, CallContext.unobserved(), dispatches.deviceDeadlineNanos(), Patience.ENDLESS);
+            site.lanes()
+                    .run(
+                            new Holds(() -> {}),
+                            flushing,
+                            CallContext.unobserved(),
+                            dispatches.deviceDeadlineNanos(),
+                            Patience.ENDLESS);
         } catch (SiteException | SiteUnavailableException e) {
             LOG.warn("Site {} could not be flushed", site.name(), e);
         }

@@ -46,8 +46,10 @@ final class RoutingService implements Routing {
         if (!Chooser.isDevice(device)) {
             throw new BadRequestException("site \"" + site + "\" is no device, so nothing can be barred from it");
         }
-        List<String> reasons =
-                Stream.of(Failure.values()).filter(Failure::deopts).map(Failure::key).toList();
+        List<String> reasons = Stream.of(Failure.values())
+                .filter(Failure::deopts)
+                .map(Failure::key)
+                .toList();
         if (!reasons.contains(reason)) {
             throw new BadRequestException(
                     "the reason is \"" + reason + "\" but must be one of " + String.join(", ", reasons));

@@ -64,8 +64,11 @@ final class Survey {
         profiles.reread();
         chooser.reconsider();
         Map<StructureKey, Explanation> explanations = new LinkedHashMap<>();
-        visit(model, inputs, (job, _) -> explanations.computeIfAbsent(
-                StructureKey.of(job.program()), _ -> chooser.explain(job.program())));
+        visit(
+                model,
+                inputs,
+                (job, _) -> explanations.computeIfAbsent(
+                        StructureKey.of(job.program()), _ -> chooser.explain(job.program())));
         return List.copyOf(explanations.values());
     }
 
@@ -86,7 +89,8 @@ final class Survey {
                 .filter(name -> !name.equals(SiteRegistry.AUTO))
                 .map(name -> List.of(named(name)))
                 .orElseGet(() -> registry.serving().stream()
-                        .filter(site -> !site.name().equals(SiteRegistry.AUTO) && site.health().isReady())
+                        .filter(site -> !site.name().equals(SiteRegistry.AUTO)
+                                && site.health().isReady())
                         .toList());
         // Inputs that do not fit should fail before any time is spent.
         options.model().ifPresent(model -> visit(model, options.inputs(), (_, _) -> {}));
@@ -133,7 +137,10 @@ final class Survey {
                         profile.samples().stream()
                                 .sorted(Comparator.comparing(Profile.Sample::kind))
                                 .map(sample -> new Timed(
-                                        sample.kind().key(), sample.size(), Duration.ofNanos(sample.nanos()), sample.runs())),
+                                        sample.kind().key(),
+                                        sample.size(),
+                                        Duration.ofNanos(sample.nanos()),
+                                        sample.runs())),
                         profiler.programs().stream()
                                 .map(program -> new Timed(
                                         "program", program.work(), Duration.ofNanos(program.nanos()), program.runs())))

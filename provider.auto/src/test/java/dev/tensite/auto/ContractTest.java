@@ -30,11 +30,14 @@ class ContractTest extends Rig {
     private final WeightScope scope = new WeightScope("direct");
     private final Constant weight = scope.weight(WEIGHTS);
     private final Program program = Trace.program(
-            scope, List.of(X.type()), (trace, inputs) -> List.of(inputs.getFirst().matmul(trace.constant(weight))));
+            scope,
+            List.of(X.type()),
+            (trace, inputs) -> List.of(inputs.getFirst().matmul(trace.constant(weight))));
 
     @Test
     void autoConformsLikeAnySite() {
-        Report report = Conformance.of(auto).only(name -> name.startsWith("program")).run();
+        Report report =
+                Conformance.of(auto).only(name -> name.startsWith("program")).run();
         assertThat(report.conforms()).as("%s", report).isTrue();
         assertThat(cpu.runs).hasPositiveValue();
         assertThat(cpu.open).hasValue(0);
@@ -49,10 +52,15 @@ class ContractTest extends Rig {
             settle();
         }
         Evidence evidence = auto.flush();
-        assertThat(List.of(evidence.runs(), evidence.uploadedBytes(), evidence.downloadedBytes(), evidence.synchronisations()))
+        assertThat(List.of(
+                        evidence.runs(),
+                        evidence.uploadedBytes(),
+                        evidence.downloadedBytes(),
+                        evidence.synchronisations()))
                 .containsExactly(5L, 2048L, 2048L, 2L);
         assertThat(routing.ledger().subList(2, 7))
-                .extracting(LedgerEntry::action, LedgerEntry::site, LedgerEntry::decision, LedgerEntry::synchronisations)
+                .extracting(
+                        LedgerEntry::action, LedgerEntry::site, LedgerEntry::decision, LedgerEntry::synchronisations)
                 .containsExactly(
                         tuple("execute", "cpu", "ABSENT", 0L),
                         tuple("execute", "modeled", "DEVICE", 1L),

@@ -28,7 +28,8 @@ class DecisionTest extends Rig {
     void withoutDevicesTheCpuAnswersAndNothingIsMeasuredOrWritten() {
         assertThat(learn(model, X)).isEqualTo("cpu ABSENT");
         Generation measured = registry.serving().getLast();
-        assertThat(measured.history().estimate(measured.jobs().getFirst().program())).isEmpty();
+        assertThat(measured.history().estimate(measured.jobs().getFirst().program()))
+                .isEmpty();
         assertThat(cpu.prepared).hasValue(1);
         assertThat(folder).isEmptyDirectory();
         assertThat(routing.totals().successRate()).isZero();
@@ -210,7 +211,8 @@ class DecisionTest extends Rig {
         CountDownLatch go = new CountDownLatch(1);
         gpu.before = _ -> block(go);
         registry.add(gpu);
-        IntStream.range(0, 3).forEach(_ -> assertThat(model.run(X).route().site()).isEqualTo("cpu"));
+        IntStream.range(0, 3)
+                .forEach(_ -> assertThat(model.run(X).route().site()).isEqualTo("cpu"));
         eventually(() -> gpu.runs.get() == 1);
         model.close();
         assertThat(gpu.released).isEmpty();

@@ -61,7 +61,8 @@ class FallbackTest extends Rig {
         Deopt deopt = runtime.deopts().getFirst();
         assertThat(routing.deopt("gpu", deopt.fingerprint()).map(Deopt::reason)).hasValue(reason);
         OffloadTotals totals = routing.totals();
-        assertThat(List.of(totals.successes(), totals.fallbacks(), totals.skipped())).containsExactly(1L, 1L, 2L);
+        assertThat(List.of(totals.successes(), totals.fallbacks(), totals.skipped()))
+                .containsExactly(1L, 1L, 2L);
         assertThat(totals.successRate()).isEqualTo(0.5);
 
         gpu.before = _ -> {};
@@ -78,7 +79,8 @@ class FallbackTest extends Rig {
         assertThat(routing.clearDeopt("gpu", fingerprint)).isFalse();
         assertThat(call()).isEqualTo("gpu DEVICE");
         assertThatThrownBy(() -> routing.recordDeopt("gpu", 1, "whim", "")).hasMessageContaining("assembly_failed");
-        assertThatThrownBy(() -> routing.recordDeopt("cpu", 1, "cuda_error", "")).hasMessageContaining("no device");
+        assertThatThrownBy(() -> routing.recordDeopt("cpu", 1, "cuda_error", ""))
+                .hasMessageContaining("no device");
         assertThatThrownBy(() -> routing.clearDeopts("tpu")).hasMessageContaining("auto, cpu, gpu");
     }
 
@@ -108,7 +110,8 @@ class FallbackTest extends Rig {
     @Test
     void aNamedSiteIsNeverReplaced() {
         gpu.failWith(() -> new SiteException("launch failed"));
-        Model named = runtime.define(Formula.of(x -> x.neg()), LoadOptions.builder().site("gpu").build());
+        Model named = runtime.define(
+                Formula.of(x -> x.neg()), LoadOptions.builder().site("gpu").build());
         assertThatThrownBy(() -> named.run(X)).isInstanceOf(SiteException.class).hasMessage("launch failed");
         assertThat(cpu.runs).hasValue(0);
         assertThat(runtime.deopts()).isEmpty();
@@ -120,7 +123,8 @@ class FallbackTest extends Rig {
         set("max_retries", attempts);
         gpu.failWith(() -> new SiteOutOfMemoryException("full"));
         assertThat(List.of(call(), call())).containsExactly("cpu FALLBACK", "cpu COOLING_DOWN");
-        assertThat(List.of(gpu.runs.get(), gpu.trims.get() + 1, pauses.get() + 1)).containsOnly(attempts);
+        assertThat(List.of(gpu.runs.get(), gpu.trims.get() + 1, pauses.get() + 1))
+                .containsOnly(attempts);
         assertThat(runtime.deopts()).isEmpty();
         gpu.before = _ -> {};
         pass(Duration.ofSeconds(31));
@@ -232,7 +236,8 @@ class FallbackTest extends Rig {
         set("device_deadline_ms", 50);
         CountDownLatch end = new CountDownLatch(1);
         gpu.before = _ -> block(end);
-        Model named = runtime.define(Formula.of(x -> x.neg()), LoadOptions.builder().site("gpu").build());
+        Model named = runtime.define(
+                Formula.of(x -> x.neg()), LoadOptions.builder().site("gpu").build());
         assertThatThrownBy(() -> named.run(X)).isInstanceOf(DeviceLostException.class);
         end.countDown();
     }

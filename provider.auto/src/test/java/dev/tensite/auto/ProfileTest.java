@@ -97,8 +97,17 @@ class ProfileTest extends Rig {
 
     @Test
     void damagedAndNewerFilesAreReportedIgnoredAndLeftInPlace() throws IOException {
-        Map<String, String> files =
-                Map.of("torn", "{\"format\": 1, \"si", "hollow", "{\"format\": 1}", "empty", "", "list", "[]", "next", "{\"format\": 2}");
+        Map<String, String> files = Map.of(
+                "torn",
+                "{\"format\": 1, \"si",
+                "hollow",
+                "{\"format\": 1}",
+                "empty",
+                "",
+                "list",
+                "[]",
+                "next",
+                "{\"format\": 2}");
         for (Map.Entry<String, String> file : files.entrySet()) {
             Files.writeString(profiles.resolve(file.getKey() + ".profile.json"), file.getValue());
         }
@@ -106,16 +115,20 @@ class ProfileTest extends Rig {
         assertThat(call()).isEqualTo("cpu ABSENT");
         assertThat(auto.profileFolder().profileFolder()).isEmpty();
         routing.profile(QUICK.withSite("gpu"));
-        assertThat(log).hasSize(files.size()).anyMatch(line -> line.contains("next.profile.json") && line.contains("format 2"));
-        files.forEach((name, text) -> assertThat(profiles.resolve(name + ".profile.json")).hasContent(text));
+        assertThat(log)
+                .hasSize(files.size())
+                .anyMatch(line -> line.contains("next.profile.json") && line.contains("format 2"));
+        files.forEach((name, text) ->
+                assertThat(profiles.resolve(name + ".profile.json")).hasContent(text));
     }
 
     @Test
     void profilingMeasuresEveryKindAndTheModelForTheNextRuntime() throws IOException {
         registry.add(gpu);
         List<Double> progress = new ArrayList<>();
-        List<SiteProfile> stored = routing.profile(
-                QUICK.withTimePerSite(Duration.ofSeconds(2)).withCall(model, Map.of("a", X)).withProgress(progress::add));
+        List<SiteProfile> stored = routing.profile(QUICK.withTimePerSite(Duration.ofSeconds(2))
+                .withCall(model, Map.of("a", X))
+                .withProgress(progress::add));
         assertThat(stored).extracting(SiteProfile::site).containsExactly("cpu", "gpu");
         assertThat(stored.getLast().samples())
                 .extracting(SiteProfile.Sample::kind)
@@ -161,11 +174,14 @@ class ProfileTest extends Rig {
     }
 
     private List<String> sitesIn(ProfileStore store) {
-        return store.read(log::add).stream().map(stored -> stored.profile().site()).toList();
+        return store.read(log::add).stream()
+                .map(stored -> stored.profile().site())
+                .toList();
     }
 
     private Profile redated(Profile old, String site, int days) {
-        Profile.Provenance later = new Profile.Provenance(today.get().plus(Duration.ofDays(days)).toString(), "1", true);
+        Profile.Provenance later =
+                new Profile.Provenance(today.get().plus(Duration.ofDays(days)).toString(), "1", true);
         return new Profile(1, site, old.device(), old.limits(), later, old.context(), old.samples(), old.programs());
     }
 }

@@ -118,7 +118,11 @@ class VerificationTest extends Rig {
             Expr x = input;
             for (Tensor weights : layers) {
                 Expr step = x.max().sub(x.min()).div(255);
-                x = x.div(step).cast(ElementType.INT32).cast(ElementType.FLOAT32).mul(step).matmul(weights);
+                x = x.div(step)
+                        .cast(ElementType.INT32)
+                        .cast(ElementType.FLOAT32)
+                        .mul(step)
+                        .matmul(weights);
             }
             return x;
         }));

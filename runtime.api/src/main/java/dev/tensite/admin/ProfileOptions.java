@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@link Routing#profile} measures. Immutable. */
 public final class ProfileOptions {
-    private static final ProfileOptions DEFAULTS = new ProfileOptions(null, Duration.ofSeconds(5), null, Map.of(), _ -> {});
+    private static final ProfileOptions DEFAULTS =
+            new ProfileOptions(null, Duration.ofSeconds(5), null, Map.of(), _ -> {});
 
     private final @Nullable String site;
     private final Duration timePerSite;

@@ -23,7 +23,9 @@ final class ExplainCommand extends ReportingCommand {
             ObservableModel model = open.model();
             Map<String, Tensor> inputs = call.inputs(model, root::note);
             return print(ExplainReport.of(
-                    model.name(), model.site(), host.runtime().service(Routing.class).explain(model, inputs)));
+                    model.name(),
+                    model.site(),
+                    host.runtime().service(Routing.class).explain(model, inputs)));
         }
     }
 }

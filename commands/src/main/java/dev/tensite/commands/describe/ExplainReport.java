@@ -39,7 +39,14 @@ public record ExplainReport(String model, List<Choice> programs) implements Repo
         Double cpuMs = millis(auto.cpuTime());
         return asked.equals("auto")
                 ? new Choice(key, auto.site(), auto.decision(), auto.reason(), auto.remedy(), cpuMs, devices)
-                : new Choice(key, asked, "REQUESTED", "the model asks for this site; auto would choose " + auto.site(), "", cpuMs, devices);
+                : new Choice(
+                        key,
+                        asked,
+                        "REQUESTED",
+                        "the model asks for this site; auto would choose " + auto.site(),
+                        "",
+                        cpuMs,
+                        devices);
     }
 
     private static @Nullable Double millis(Optional<Duration> time) {

@@ -19,7 +19,11 @@ public record ProfileReport(List<Site> profiles) implements Report {
 
     private static Site describe(SiteProfile profile) {
         List<Sample> samples = profile.samples().stream()
-                .map(sample -> new Sample(sample.kind(), sample.size(), Figures.millis(sample.time().toNanos()), sample.runs()))
+                .map(sample -> new Sample(
+                        sample.kind(),
+                        sample.size(),
+                        Figures.millis(sample.time().toNanos()),
+                        sample.runs()))
                 .toList();
         return new Site(profile.site(), profile.isPhysical(), profile.file().toString(), samples);
     }
@@ -28,10 +32,12 @@ public record ProfileReport(List<Site> profiles) implements Report {
     public List<String> lines() {
         Table table = new Table().row("SITE", "KIND", "SIZE", "MS", "RUNS");
         for (Site site : profiles) {
-            site.samples.forEach(sample -> table.row(site.site, sample.kind, sizeOf(sample), Figures.brief(sample.ms), sample.runs));
+            site.samples.forEach(
+                    sample -> table.row(site.site, sample.kind, sizeOf(sample), Figures.brief(sample.ms), sample.runs));
         }
         Stream<String> files = profiles.stream()
-                .map(site -> site.site + (site.physical ? "" : " (times are not physical)") + " is stored in " + site.file);
+                .map(site ->
+                        site.site + (site.physical ? "" : " (times are not physical)") + " is stored in " + site.file);
         return Stream.concat(table.lines().stream(), files).toList();
     }
 

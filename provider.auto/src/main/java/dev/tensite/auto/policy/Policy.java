@@ -18,7 +18,12 @@ public final class Policy {
     public static final int MIN_SAMPLES = 3;
 
     private static final Assessment NO_DEVICE = new Assessment(
-            SiteRegistry.CPU, Decision.ABSENT, "no device is installed, so the CPU answers", "", Optional.empty(), false);
+            SiteRegistry.CPU,
+            Decision.ABSENT,
+            "no device is installed, so the CPU answers",
+            "",
+            Optional.empty(),
+            false);
 
     private static final Comparator<Assessment> MOST_TELLING_FIRST = Comparator.comparing(Assessment::verdict)
             .thenComparingDouble(Assessment::nanos)
@@ -110,7 +115,8 @@ public final class Policy {
         }
         if (saving <= rules.margin() * cpu.estimate().nanos()) {
             String reason = figures + ", which is within the margin of " + Math.round(rules.margin() * 100) + "%";
-            return new Assessment(name, Decision.INCONCLUSIVE, reason, "lower route_margin_percent", estimate, eligible);
+            return new Assessment(
+                    name, Decision.INCONCLUSIVE, reason, "lower route_margin_percent", estimate, eligible);
         }
         return runsHalved(facts, rules)
                 ? new Assessment(name, Decision.REDUCED_PRECISION, halved(name), "", estimate, eligible)

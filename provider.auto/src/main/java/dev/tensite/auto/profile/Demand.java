@@ -41,7 +41,10 @@ final class Demand {
             }
             Operation operation = node.operation() instanceof IntegerMatMul ? new MatMul() : node.operation();
             List<TensorType> operands = node.inputs().stream().map(Value::type).toList();
-            add(kindOf(operation), (double) Work.of(operation, operands, node.output().type()), times);
+            add(
+                    kindOf(operation),
+                    (double) Work.of(operation, operands, node.output().type()),
+                    times);
             // Sites fuse elementwise steps into the kernel before them.
             if (!(operation instanceof Elementwise || operation instanceof Reshape)) {
                 add(Kind.LAUNCH, 1, times);
@@ -65,7 +68,9 @@ final class Demand {
     }
 
     private static double bytesOf(List<Value> values) {
-        return values.stream().mapToDouble(value -> (double) value.type().byteSize()).sum();
+        return values.stream()
+                .mapToDouble(value -> (double) value.type().byteSize())
+                .sum();
     }
 
     double size(Kind kind) {

@@ -57,7 +57,11 @@ record Exercise(Kind kind, int level) {
 
     private Term trace(Term x) {
         return switch (kind) {
-            case LAUNCH -> Stream.iterate(x, product -> product.matmul(x)).skip(scale()).findFirst().orElseThrow();
+            case LAUNCH ->
+                Stream.iterate(x, product -> product.matmul(x))
+                        .skip(scale())
+                        .findFirst()
+                        .orElseThrow();
             case UPLOAD -> firstRow(x).neg();
             case DOWNLOAD -> spread(x);
             case ELEMENTWISE -> firstRow(spread(x).mul(x).max(0).add(1));

@@ -25,8 +25,9 @@ final class Machine {
                 .findFirst()
                 .orElseGet(() -> System.getenv().getOrDefault("PROCESSOR_IDENTIFIER", ""));
         UUID digest = UUID.nameUUIDFromBytes(processor.getBytes(StandardCharsets.UTF_8));
-        String hardware = System.getProperty("os.arch") + "-" + Runtime.getRuntime().availableProcessors() + "-"
-                + HexFormat.of().toHexDigits((int) digest.getLeastSignificantBits());
+        String hardware =
+                System.getProperty("os.arch") + "-" + Runtime.getRuntime().availableProcessors() + "-"
+                        + HexFormat.of().toHexDigits((int) digest.getLeastSignificantBits());
         return cacheFolder(System.getProperty("os.name", ""), System.getenv(), Path.of(System.getProperty("user.home")))
                 .resolve("tensite", hardware);
     }
@@ -46,7 +47,9 @@ final class Machine {
     static Profile.Context context(Generation site) {
         Probe probe = site.executor().capability(Probe.class).orElse(new Probe() {});
         Double temperature = boxed(probe.temperatureCelsius());
-        if (temperature == null && site.card().isOnHost() && site.card().device().isPhysical()) {
+        if (temperature == null
+                && site.card().isOnHost()
+                && site.card().device().isPhysical()) {
             temperature = lines(Path.of("/sys/class/thermal/thermal_zone0/temp"))
                     .filter(line -> line.matches("-?[0-9]{1,7}"))
                     .map(millidegrees -> Integer.parseInt(millidegrees) / 1000.0)

@@ -37,7 +37,11 @@ public record Profile(
         programs = List.copyOf(programs);
     }
 
-    public record Device(String adapter, String driver, String backend, @Nullable String computeCapability) {
+    public record Device(
+            String adapter,
+            String driver,
+            String backend,
+            @Nullable String computeCapability) {
         public Device {
             require(adapter, driver, backend);
         }

@@ -70,7 +70,8 @@ public final class ProfileStore {
         } catch (IOException | DirectoryIteratorException e) {
             problems.accept("the profiles in " + folder + " cannot be listed: " + e);
         }
-        found.sort(Comparator.comparing((Stored stored) -> stored.profile().time()).reversed());
+        found.sort(
+                Comparator.comparing((Stored stored) -> stored.profile().time()).reversed());
         return found;
     }
 
@@ -95,7 +96,8 @@ public final class ProfileStore {
             return Optional.empty();
         } catch (IOException | RuntimeException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            problem = "it is damaged: " + String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
+            problem = "it is damaged: "
+                    + String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
         }
         problems.accept("the profile " + file + " is ignored and left in place, because " + problem);
         return Optional.empty();
@@ -103,7 +105,8 @@ public final class ProfileStore {
 
     /** Adds a profile whole or not at all, and then prunes; returns its file. */
     public Path write(Profile profile) {
-        String name = profile.site().replace(':', '_') + "-" + UUID.randomUUID().toString().substring(0, 13);
+        String name = profile.site().replace(':', '_') + "-"
+                + UUID.randomUUID().toString().substring(0, 13);
         Path file = folder.resolve(name + SUFFIX);
         Path partial = folder.resolve(name + ".partial");
         try {

@@ -68,7 +68,8 @@ public final class Profiler {
         for (int i = 0; i < exercises.size(); i++) {
             Exercise exercise = exercises.get(i);
             // Four runs of the next size must leave time for the other kinds.
-            Duration needed = lastRun.getOrDefault(exercise.kind(), Duration.ZERO).multipliedBy(2L * 4 * Exercise.GROWTH);
+            Duration needed =
+                    lastRun.getOrDefault(exercise.kind(), Duration.ZERO).multipliedBy(2L * 4 * Exercise.GROWTH);
             Duration before = stopwatch.remaining();
             if (needed.compareTo(before) < 0) {
                 int runs = take(exercise, stopwatch, slice);
@@ -152,12 +153,13 @@ public final class Profiler {
         Stream<Profile.Measured> inherited = earlier
                 .filter(profile -> profile.identity().equals(card.device())
                         && profile.provenance().revision().equals(card.revision())
- && site.swappedInAt().filter(profile.time()::isBefore).isEmpty())
+                        && site.swappedInAt().filter(profile.time()::isBefore).isEmpty())
                 .stream()
                 .flatMap(profile -> profile.programs().stream())
                 .filter(program -> !programs.containsKey(program.key()) && Profile.isFresh(program.measuredAt(), now));
-        List<Profile.Measured> all =
-                Stream.concat(programs().stream(), inherited).limit(MAX_PROGRAMS).toList();
+        List<Profile.Measured> all = Stream.concat(programs().stream(), inherited)
+                .limit(MAX_PROGRAMS)
+                .toList();
         return Profile.of(card, now, Machine.context(site), samples, all);
     }
 }

@@ -38,7 +38,8 @@ public final class Profiles implements ProfileFolder {
     public synchronized Map<String, Profile> reread() {
         Map<String, Profile> found = new HashMap<>();
         Set<String> problems = new TreeSet<>();
-        store().read(problems::add).forEach(stored -> found.putIfAbsent(stored.profile().site(), stored.profile()));
+        store().read(problems::add)
+                .forEach(stored -> found.putIfAbsent(stored.profile().site(), stored.profile()));
         problems.stream().filter(problem -> !reported.contains(problem)).forEach(warnings);
         reported = problems;
         newest = found;
@@ -61,6 +62,8 @@ public final class Profiles implements ProfileFolder {
     }
 
     private Path folder() {
-        return directory.isEmpty() ? Machine.profileFolder() : Path.of(directory).toAbsolutePath();
+        return directory.isEmpty()
+                ? Machine.profileFolder()
+                : Path.of(directory).toAbsolutePath();
     }
 }

@@ -14,13 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param stamp changes with everything that outdates a choice at once
  * @param until when it must be made again
  */
-record Choice(
-        Verdict verdict,
-        Leg leg,
-        @Nullable Track track,
-        boolean skipsDeoptedDevice,
-        long stamp,
-        long until) {
+record Choice(Verdict verdict, Leg leg, @Nullable Track track, boolean skipsDeoptedDevice, long stamp, long until) {
 
     /** The leg for the generation that was leased, which is another one if a swap came in between. */
     Leg legOn(Generation site) {

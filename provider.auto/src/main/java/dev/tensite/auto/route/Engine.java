@@ -102,7 +102,8 @@ public final class Engine implements Router {
                 count(dispatches.ledger().executed(leg, 0, 0, 0));
                 return outputs;
             }
-            Attempt attempt = dispatches.attempt(site, job, call, clocks.nanos()).run(inputs);
+            Attempt attempt =
+                    dispatches.attempt(site, job, call, clocks.nanos()).run(inputs);
             if (track != null) {
                 track.record(attempt.nanos(), job.program().work());
             }

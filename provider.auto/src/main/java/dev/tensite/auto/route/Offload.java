@@ -82,7 +82,8 @@ final class Offload {
         }
         engine.dispatches.ledger().countSuccess();
         if (!answer.job().equals(job)) {
-            return engine.accept(answer, call, device.leg(Decision.REDUCED_PRECISION.name(), Policy.halved(device.name())));
+            return engine.accept(
+                    answer, call, device.leg(Decision.REDUCED_PRECISION.name(), Policy.halved(device.name())));
         }
         track.record(answer.nanos(), job.program().work());
         if ((double) answer.nanos() > choice.verdict().runnerUpNanos()) {
@@ -235,9 +236,11 @@ final class Offload {
     }
 
     private TensiteException both(TensiteException onDevice, TensiteException then) {
-        String message = device.name() + " failed: " + onDevice.getMessage() + "; then on the CPU: " + then.getMessage();
-        TensiteException both =
-                then instanceof CancelledException ? new CancelledException(message, then) : new SiteException(message, then);
+        String message =
+                device.name() + " failed: " + onDevice.getMessage() + "; then on the CPU: " + then.getMessage();
+        TensiteException both = then instanceof CancelledException
+                ? new CancelledException(message, then)
+                : new SiteException(message, then);
         both.addSuppressed(onDevice);
         return both;
     }

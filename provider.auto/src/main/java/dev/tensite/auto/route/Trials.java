@@ -100,7 +100,12 @@ final class Trials {
         }
         try {
             // The first run uploads weights, so its time is not typical.
-            judge.compare(device, job, inputs, expected, run(device, job, inputs, call).outputs());
+            judge.compare(
+                    device,
+                    job,
+                    inputs,
+                    expected,
+                    run(device, job, inputs, call).outputs());
             for (int i = 0; i < RUNS; i++) {
                 run(device, job, inputs, call).remember();
             }

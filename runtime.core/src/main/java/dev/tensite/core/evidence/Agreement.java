@@ -49,7 +49,8 @@ public record Agreement(Agreement.Level level, String detail) {
         for (int i = 0; i < expected.size(); i++) {
             Agreement one = of(outputs.get(i), expected.get(i), actual.get(i));
             if (one.level.compareTo(worst.level) > 0) {
-                worst = new Agreement(one.level, "output " + i + " (" + expected.get(i).type() + "): " + one.detail);
+                worst = new Agreement(
+                        one.level, "output " + i + " (" + expected.get(i).type() + "): " + one.detail);
             }
         }
         return worst;

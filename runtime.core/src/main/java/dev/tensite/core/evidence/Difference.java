@@ -153,6 +153,7 @@ final class Difference {
     }
 
     String norms() {
-        return String.format(Locale.ROOT, "the relative error is %.2g in all and %.2g in the worst row", error(), rowError);
+        return String.format(
+                Locale.ROOT, "the relative error is %.2g in all and %.2g in the worst row", error(), rowError);
     }
 }

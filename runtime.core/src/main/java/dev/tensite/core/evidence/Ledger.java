@@ -53,7 +53,13 @@ public final class Ledger {
     /** Records what a site reported when it was flushed. */
     public synchronized void flushed(String site, Evidence evidence) {
         flushLines++;
-        write("flush", site, "FLUSH", evidence.uploadedBytes(), evidence.downloadedBytes(), evidence.synchronisations());
+        write(
+                "flush",
+                site,
+                "FLUSH",
+                evidence.uploadedBytes(),
+                evidence.downloadedBytes(),
+                evidence.synchronisations());
     }
 
     private long write(String action, String site, String decision, long up, long down, long synchronisations) {

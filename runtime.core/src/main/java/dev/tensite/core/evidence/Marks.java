@@ -30,7 +30,10 @@ public final class Marks {
     private final Map<Integer, Cooling> cooling = new ConcurrentHashMap<>();
 
     private static <K, V> Cache<K, V> bounded() {
-        return Caffeine.newBuilder().executor(Runnable::run).maximumSize(CAPACITY).build();
+        return Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumSize(CAPACITY)
+                .build();
     }
 
     /** Whether a result for this model and structure key has agreed with the CPU's. */

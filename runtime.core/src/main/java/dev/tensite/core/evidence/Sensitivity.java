@@ -31,7 +31,8 @@ record Sensitivity(boolean rounded, boolean stepped, double tolerance) {
     private static List<Sensitivity> ofOutputs(Program program, Sensitivity ofInputs) {
         Sensitivity[] values = new Sensitivity[program.values().size()];
         for (Value value : program.values()) {
-            Sensitivity own = new Sensitivity(false, false, toleranceOf(value.type().elementType()));
+            Sensitivity own =
+                    new Sensitivity(false, false, toleranceOf(value.type().elementType()));
             values[value.id()] = value.constant().isPresent() ? own : own.join(ofInputs);
         }
         for (Node node : program.nodes()) {

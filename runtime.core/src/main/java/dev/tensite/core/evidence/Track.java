@@ -24,7 +24,9 @@ public final class Track {
     /** The latency to expect of a program with so much work, unless nothing was measured. */
     public synchronized Optional<Estimate> estimate(long work) {
         double[] samples = Arrays.copyOf(rates, (int) Math.min(recorded, WINDOW));
-        return samples.length == 0 ? Optional.empty() : Optional.of(Estimate.of(samples).times((double) work));
+        return samples.length == 0
+                ? Optional.empty()
+                : Optional.of(Estimate.of(samples).times((double) work));
     }
 
     public boolean isTrialDue(long now) {

@@ -107,7 +107,11 @@ final class LoadedModel implements ObservableModel {
         perform(inputs, RunOptions.defaults(), null, router);
     }
 
-    private Result perform(Map<String, Tensor> inputs, RunOptions options, @Nullable KernelObserver observer, @Nullable Router router) {
+    private Result perform(
+            Map<String, Tensor> inputs,
+            RunOptions options,
+            @Nullable KernelObserver observer,
+            @Nullable Router router) {
         requireOpen();
         Call call = new Call(options.deadline().orElse(null), observer).divertedTo(router);
         Entry entry = usual;

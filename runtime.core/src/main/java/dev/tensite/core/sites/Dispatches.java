@@ -51,7 +51,8 @@ public final class Dispatches {
             try {
                 KernelObserver listener = current.get(i).kernels(site, job);
                 if (listener != null) {
-                    audience = Stream.concat(audience.stream(), Stream.of(listener)).toList();
+                    audience = Stream.concat(audience.stream(), Stream.of(listener))
+                            .toList();
                 }
             } catch (RuntimeException e) {
                 warn(e);

@@ -152,7 +152,8 @@ public final class Lanes {
             try {
                 threads.execute(this);
             } catch (OutOfMemoryError e) {
-                failure = new SiteOutOfMemoryException("no thread could be started for site \"" + site.name() + "\"", e);
+                failure =
+                        new SiteOutOfMemoryException("no thread could be started for site \"" + site.name() + "\"", e);
                 end();
             }
         }

@@ -26,8 +26,12 @@ import org.junit.jupiter.api.Test;
 final class RunnerTest {
     private final CountingSite site = new CountingSite("cpu", "1");
     private final SiteRegistry registry = new SiteRegistry();
-    private final Runner runner =
-            new Runner(new WeightScope("test"), new Owner(() -> {}), new Dispatcher(registry, "cpu"), PrepareOptions.defaults(), 400);
+    private final Runner runner = new Runner(
+            new WeightScope("test"),
+            new Owner(() -> {}),
+            new Dispatcher(registry, "cpu"),
+            PrepareOptions.defaults(),
+            400);
     private final AtomicInteger traces = new AtomicInteger();
 
     RunnerTest() {

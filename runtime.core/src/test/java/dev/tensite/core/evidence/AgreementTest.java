@@ -21,7 +21,8 @@ class AgreementTest {
     private static final int WIDTH = 100;
     private static final Tensor VALUES = Fixtures.random(1, 100, WIDTH);
     private static final UnaryOperator<Term> SMOOTH = x -> x.exp();
-    private static final UnaryOperator<Term> STEPPED = x -> x.exp().map(Elementwise.Unary.ROUND).mul(0.1);
+    private static final UnaryOperator<Term> STEPPED =
+            x -> x.exp().map(Elementwise.Unary.ROUND).mul(0.1);
 
     private interface Change {
         float of(int position, float value);
@@ -29,7 +30,9 @@ class AgreementTest {
 
     private static Agreement.Level level(UnaryOperator<Term> steps, Tensor expected, Tensor actual) {
         Program program = Trace.program(
-                new WeightScope("test"), List.of(VALUES.type()), (_, inputs) -> List.of(steps.apply(inputs.getFirst())));
+                new WeightScope("test"),
+                List.of(VALUES.type()),
+                (_, inputs) -> List.of(steps.apply(inputs.getFirst())));
         return Agreement.of(program, List.of(expected), List.of(actual)).level();
     }
 
@@ -44,7 +47,8 @@ class AgreementTest {
     @Test
     void smoothProgramsAreHeldToEachElement() {
         assertThat(level(SMOOTH, VALUES, changed((_, value) -> value + 5e-5f))).isEqualTo(AGREES);
-        assertThat(level(SMOOTH, VALUES, changed((i, value) -> i == 9999 ? value + 0.01f : value))).isEqualTo(DIVERGES);
+        assertThat(level(SMOOTH, VALUES, changed((i, value) -> i == 9999 ? value + 0.01f : value)))
+                .isEqualTo(DIVERGES);
     }
 
     @Test
@@ -52,20 +56,25 @@ class AgreementTest {
         Tensor odd = Tensor.of(new float[] {Float.NaN, Float.POSITIVE_INFINITY, 1});
         Tensor close = Tensor.of(new float[] {Float.intBitsToFloat(-1), Float.POSITIVE_INFINITY, 1.0001f});
         assertThat(level(SMOOTH, odd, close)).isEqualTo(AGREES);
-        assertThat(level(SMOOTH, odd, Tensor.of(new float[] {0, Float.POSITIVE_INFINITY, 1}))).isEqualTo(DIVERGES);
-        assertThat(level(SMOOTH, odd, Tensor.of(new float[] {Float.NaN, Float.MAX_VALUE, 1}))).isEqualTo(DIVERGES);
-        assertThat(level(STEPPED, VALUES, changed((i, value) -> i < 3 ? Float.NaN : value))).isEqualTo(DIVERGES);
+        assertThat(level(SMOOTH, odd, Tensor.of(new float[] {0, Float.POSITIVE_INFINITY, 1})))
+                .isEqualTo(DIVERGES);
+        assertThat(level(SMOOTH, odd, Tensor.of(new float[] {Float.NaN, Float.MAX_VALUE, 1})))
+                .isEqualTo(DIVERGES);
+        assertThat(level(STEPPED, VALUES, changed((i, value) -> i < 3 ? Float.NaN : value)))
+                .isEqualTo(DIVERGES);
     }
 
     @Test
     void aMaskDoesNotHideItsNeighboursErrors() {
-        assertThat(level(SMOOTH, Tensor.of(new float[] {-3e38f, 1}), Tensor.of(new float[] {-3e38f, 2}))).isEqualTo(DIVERGES);
+        assertThat(level(SMOOTH, Tensor.of(new float[] {-3e38f, 1}), Tensor.of(new float[] {-3e38f, 2})))
+                .isEqualTo(DIVERGES);
     }
 
     @Test
     void integersAreExact() {
         UnaryOperator<Term> integers = x -> x.cast(ElementType.INT64).add(1);
-        assertThat(level(integers, Tensor.scalar(1L << 60), Tensor.scalar((1L << 60) + 1))).isEqualTo(DIVERGES);
+        assertThat(level(integers, Tensor.scalar(1L << 60), Tensor.scalar((1L << 60) + 1)))
+                .isEqualTo(DIVERGES);
     }
 
     @Test
@@ -74,7 +83,8 @@ class AgreementTest {
         assertThat(level(STEPPED, VALUES, noisy)).isEqualTo(AGREES);
         assertThat(level(SMOOTH, VALUES, noisy)).isEqualTo(DIVERGES);
         assertThat(level(STEPPED, VALUES, changed((_, value) -> 2 * value))).isEqualTo(DIVERGES);
-        assertThat(level(STEPPED, VALUES, changed((i, value) -> i < WIDTH ? 0 : value))).isEqualTo(DIVERGES);
+        assertThat(level(STEPPED, VALUES, changed((i, value) -> i < WIDTH ? 0 : value)))
+                .isEqualTo(DIVERGES);
     }
 
     @Test
@@ -87,6 +97,7 @@ class AgreementTest {
     void aLoneFlippedIndexIsDoubtfulAndManyDiverge() {
         UnaryOperator<Term> best = x -> x.exp().argSort(1, true, 1);
         assertThat(level(best, Tensor.scalar(3), Tensor.scalar(7))).isEqualTo(DOUBTFUL);
-        assertThat(level(best, Tensor.of(new int[] {1, 2, 3}), Tensor.of(new int[] {2, 4, 6}))).isEqualTo(DIVERGES);
+        assertThat(level(best, Tensor.of(new int[] {1, 2, 3}), Tensor.of(new int[] {2, 4, 6})))
+                .isEqualTo(DIVERGES);
     }
 }
