@@ -74,6 +74,7 @@ public abstract class InFelix {
                 CoreOptions.systemPackages(
                         "dev.tensite;dev.tensite.admin;dev.tensite.program;dev.tensite.site;version=1.0.0",
                         "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20",
+                        "org.slf4j;version=1.7.36",
                         "dev.tensite.bench.swap;org.assertj.core.api"),
                 CoreOptions.junitBundles());
     }
@@ -152,7 +153,7 @@ public abstract class InFelix {
     }
 
     static void await(String what, BooleanSupplier condition) throws InterruptedException {
-        long end = System.nanoTime() + Duration.ofMinutes(2).toNanos();
+        long end = System.nanoTime() + Duration.ofSeconds(Long.getLong("await", 60)).toNanos();
         while (!condition.getAsBoolean()) {
             assertThat(System.nanoTime() - end).as("waiting for %s", what).isNegative();
             Thread.sleep(10);
