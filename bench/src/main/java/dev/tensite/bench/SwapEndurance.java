@@ -15,6 +15,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** Swaps a built-in site again and again under checked traffic, and tabulates what the process holds. */
 @Command(name = "swaps", sortOptions = false, description = "Swaps a site under 8 calling threads, and looks for leaks.")

@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** One case with its data drawn and its answers known. */
+/** One case with its data drawn. */
 final class Trial {
     /** The site's answer differs from the reference's. */
     static final class Mismatch extends RuntimeException {
@@ -48,17 +48,20 @@ final class Trial {
     private final WeightScope scope;
     private final Operands operands;
     private final Graph program;
-    private final List<Round> rounds;
 
     Trial(Case entry, long seed) {
         tolerance = entry.tolerance();
         scope = new WeightScope(entry.name());
         operands = new Operands(scope, (seed << 32) + entry.name().hashCode());
         program = operands.program(entry.outputs().apply(operands));
+    }
+
+    /** Asks the reference, which takes most of a case's time. */
+    private List<Round> rounds() {
         Program primitives = Lowering.lower(program, Operation.PRIMITIVES);
         Executable reference = (inputs, context) -> Interpreter.run(primitives, inputs, context);
         Answer first = Answer.of(reference, operands.first());
-        rounds = List.of(
+        return List.of(
                 new Round("run 1", Placement.ARRAY, operands.first(), first),
                 new Round(
                         "run 2, on native memory",
@@ -75,6 +78,7 @@ final class Trial {
         if (!support.isSupported()) {
             throw new UnsupportedException(support.toString());
         }
+        List<Round> rounds = rounds();
         List<Answer> answers = new ArrayList<>();
         try (Executable executable = site.prepare(lowered, options)) {
             for (Round round : rounds) {

@@ -75,7 +75,7 @@ public abstract class InFelix {
                         "dev.tensite;dev.tensite.admin;dev.tensite.program;dev.tensite.site;version=1.0.0",
                         "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20",
                         "org.slf4j;version=1.7.36",
-                        "dev.tensite.bench.swap;org.assertj.core.api"),
+                        "dev.tensite.bench;dev.tensite.bench.swap;org.assertj.core.api"),
                 CoreOptions.junitBundles());
     }
 
@@ -89,7 +89,7 @@ public abstract class InFelix {
                 ::unregister);
         // The whole table takes seconds for each installation. The launcher's tests and the benchmarks use all of it.
         SiteCheck whole = context.getService(context.getServiceReference(SiteCheck.class));
-        SiteCheck few = (site, names) -> whole.check(site, name -> name.matches(".*\\b(neg|abs) .*") && names.test(name));
+        SiteCheck few = (site, names) -> whole.check(site, name -> name.matches("(neg|abs)/.*") && names.test(name));
         open.push(context.registerService(
                         SiteCheck.class, few, FrameworkUtil.asDictionary(Map.of(Constants.SERVICE_RANKING, 1)))
                 ::unregister);

@@ -109,7 +109,7 @@ public class RefusalTest extends InFelix {
         assertRefused(
                 ToyJar.revision("2").kernel("-2 * value", folder).in(folder),
                 "disagrees with the reference interpreter in",
-                "neg float32");
+                "neg/lengths float32");
         assertRefused(
                 ToyJar.revision("2").kernel(ToyJar.FAULTY, folder).in(folder), "on a recent call of negation float32[2]");
     }
