@@ -32,6 +32,12 @@
       <plugin>
         <!-- The recipes need the packaged launcher, so they run in `mvn verify` and not in `mvn test`. -->
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- A profile that the developer has stored would change the first choice of a site. -->
+          <environmentVariables>
+            <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
+          </environmentVariables>
+        </configuration>
         <executions>
           <execution>
             <id>default-test</id>

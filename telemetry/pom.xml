@@ -38,6 +38,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tensite</groupId>
+      <artifactId>provider.auto</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tensite</groupId>
       <artifactId>provider.modeled</artifactId>
       <scope>test</scope>
     </dependency>

@@ -37,7 +37,8 @@ public final class Failover {
             // A failed launch bars this program from the device until someone clears the deopt.
             runtime.configure(Map.of(DEVICE, FAST + ",launch_error=1"));
             out.println("failing:  " + call(model));
-            out.println("barred:   " + call(model) + ", " + runtime.deopts().getFirst().reason());
+            out.println("barred:   " + call(model) + ", "
+                    + runtime.deopts().getFirst().reason());
 
             runtime.configure(Map.of(DEVICE, FAST));
             routing.clearDeopts(DEVICE);

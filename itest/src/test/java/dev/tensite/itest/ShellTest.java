@@ -70,7 +70,8 @@ class ShellTest {
                 .split(" "));
         assertThat(succeed("help")).contains(names);
         for (String name : names) {
-            assertThat(succeed("help " + name + "; tensite:" + name + " --help")).contains("Usage: " + name);
+            assertThat(succeed("help " + name + "; tensite:" + name + " --help"))
+                    .contains("Usage: " + name);
         }
     }
 
@@ -147,6 +148,15 @@ class ShellTest {
         assertThat(JsonParser.parseString(line).getAsJsonObject().get("count").getAsInt())
                 .isEqualTo(1);
         assertThat(line).contains("\"site\":\"cpu\"", "\"operation\":\"add\"");
+    }
+
+    @Test
+    void withoutAFolderTelemetryGoesBesideTheProfile() {
+        Path profiles = folder.resolve("profiles");
+        Outcome before = shell("settings profile_dir=" + profiles + "; telemetry flush");
+        assertThat(before.err()).contains("no profile");
+        assertThat(succeed("profile --site cpu --seconds 0.05; telemetry flush"))
+                .contains("miss lines to " + profiles);
     }
 
     @Test

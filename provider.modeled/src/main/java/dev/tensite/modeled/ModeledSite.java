@@ -39,7 +39,8 @@ public final class ModeledSite implements TensorExecutor, TrimMemory, AutoClosea
 
     public ModeledSite(String name, Behaviour behaviour) {
         this.name = name;
-        this.device = DeviceIdentity.of("Modeled device " + name, "none", "modeled").asNonPhysical();
+        this.device =
+                DeviceIdentity.of("Modeled device " + name, "none", "modeled").asNonPhysical();
         this.faults = new Faults(behaviour, fired);
     }
 
@@ -91,7 +92,8 @@ public final class ModeledSite implements TensorExecutor, TrimMemory, AutoClosea
             Faults now = faults;
             now.beforeLaunch();
             long held = inputBytes + scratchBytes;
-            long uploaded = inputBytes + memory.admit(held, weights, now.behaviour().memoryBytes());
+            long uploaded =
+                    inputBytes + memory.admit(held, weights, now.behaviour().memoryBytes());
             try {
                 List<Tensor> outputs = now.readBack(kernels.run(inputs, context));
                 long nanos = now.behaviour().nanos(uploaded + outputBytes, work);

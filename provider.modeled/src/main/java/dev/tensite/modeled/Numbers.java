@@ -24,7 +24,8 @@ final class Numbers {
      * inputs give equal outputs and whole numbers stay whole.
      */
     static Tensor rounded(Operation operation, Tensor exact) {
-        boolean inexact = operation instanceof Reduce reduce ? reduce.fold() == Fold.SUM : INEXACT.contains(operation.id());
+        boolean inexact =
+                operation instanceof Reduce reduce ? reduce.fold() == Fold.SUM : INEXACT.contains(operation.id());
         if (!inexact || exact.type().elementType() != ElementType.FLOAT32) {
             return exact;
         }
@@ -53,7 +54,8 @@ final class Numbers {
     static Tensor withLastRowZeroed(Tensor right) {
         TensorType type = right.type();
         MemorySegment elements = TensorMemory.allocate(type);
-        long rowBytes = (type.rank() == 0 ? 1L : type.extent(-1)) * type.elementType().byteSize();
+        long rowBytes =
+                (type.rank() == 0 ? 1L : type.extent(-1)) * type.elementType().byteSize();
         MemorySegment.copy(TensorMemory.view(right), 0, elements, 0, Math.max(0, type.byteSize() - rowBytes));
         return TensorMemory.adopt(type, elements);
     }

@@ -66,7 +66,8 @@ class ModeledSiteTest {
         }
         Tensor input = Tensor.of(values);
         Program exp = program(new WeightScope("test"), input.type(), Term::exp);
-        Tensor exact = Interpreter.run(exp, List.of(input), CallContext.unobserved()).getFirst();
+        Tensor exact =
+                Interpreter.run(exp, List.of(input), CallContext.unobserved()).getFirst();
         Tensor modeled = run(site("on"), exp, input);
 
         assertThat(modeled).isNotEqualTo(exact).isEqualTo(run(site("on"), exp, input));

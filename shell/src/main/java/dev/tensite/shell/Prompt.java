@@ -2,6 +2,7 @@ package dev.tensite.shell;
 
 import dev.tensite.TensiteException;
 import dev.tensite.shell.session.Session;
+import java.io.IOError;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -54,7 +55,8 @@ final class Prompt {
             return reader.readLine("tensite> ");
         } catch (UserInterruptException _) {
             return "";
-        } catch (EndOfFileException _) {
+        } catch (EndOfFileException | IOError | IllegalStateException _) {
+            // The other two mean that the terminal is gone, after a hang-up or while the process stops.
             return null;
         }
     }

@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.gson.JsonObject;
 import dev.tensite.BadRequestException;
 import dev.tensite.Model;
+import dev.tensite.Route;
+import dev.tensite.Tensor;
 import dev.tensite.UnsupportedException;
 import dev.tensite.admin.Telemetry.Flushed;
+import dev.tensite.auto.AutoSite;
 import dev.tensite.core.sites.Generation;
 import dev.tensite.core.sites.Job;
 import dev.tensite.core.sites.KernelObserver;
@@ -23,7 +26,9 @@ import dev.tensite.telemetry.records.Records;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -127,16 +132,43 @@ class RecordsTest {
         }
     }
 
+    @Test
+    void eachCallThatADeviceDeclinesThroughAutoIsAMiss() throws IOException, InterruptedException {
+        rig.modeled("cpu", "on");
+        rig.registry.add(new Generic());
+        rig.mode("coarse");
+        int declined = 0;
+        try (AutoSite auto = new AutoSite(rig.registry)) {
+            rig.settings.add(auto);
+            rig.runtime.configure(Map.of("profile_dir", folder.toString()));
+            rig.registry.add(auto);
+            Model model = rig.model("auto");
+            for (int i = 0; i < 20; i++) {
+                Route route = model.run(Tensor.of(new float[4], 4)).route();
+                assertThat(route.site()).isEqualTo("cpu");
+                declined += route.legs().getLast().decision().equals("UNSUPPORTED") ? 1 : 0;
+                auto.routing().awaitTrials(Duration.ofSeconds(30));
+            }
+        }
+        assertThat(declined).isPositive();
+        assertThat(counts()).containsExactly(40L, 20L);
+        assertThat(Files.readAllLines(folder.resolve("misses.jsonl")))
+                .singleElement()
+                .asString()
+                .contains("\"wanted\":{\"site\":\"device\"", "\"count\":" + declined);
+    }
+
     private static final class Generic implements TensorExecutor {
         @Override
         public SiteCard card() {
-            DeviceIdentity card = DeviceIdentity.of("Test Card", "550.1", "test").withComputeCapability("8.6");
+            DeviceIdentity card =
+                    DeviceIdentity.of("Test Card", "550.1", "test").withComputeCapability("8.6");
             return SiteCard.builder("device", "7", card).build();
         }
 
         @Override
         public Executable prepare(Program program, PrepareOptions options) {
-            throw new UnsupportedException("only its card is needed");
+            throw new UnsupportedException("it has no kernels");
         }
     }
 

@@ -27,14 +27,16 @@ record Framework(TensorRuntime runtime, ModelFormat format, OpenModels models, B
 
     <T> T require(String group, Class<T> type) {
         this.<String>launcher("groups").ifPresent(starter -> starter.accept(group));
-        return find(type).orElseThrow(() -> new UnsupportedException("Tensite's " + group + " bundle is not running in this framework"));
+        return find(type)
+                .orElseThrow(() ->
+                        new UnsupportedException("Tensite's " + group + " bundle is not running in this framework"));
     }
 
     <T> Optional<T> find(Class<T> type) {
         return Optional.ofNullable(context.getServiceReference(type)).map(context::getService);
     }
 
-    @SuppressWarnings("unchecked") // The role says what the consumer takes.
+    @SuppressWarnings({"unchecked", "rawtypes"}) // The role says what the consumer takes.
     private <T> Optional<Consumer<T>> launcher(String role) {
         try {
             return context.getServiceReferences(Consumer.class, "(dev.tensite.role=" + role + ")").stream()

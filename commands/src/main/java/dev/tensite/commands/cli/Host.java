@@ -51,7 +51,9 @@ public final class Host implements AutoCloseable {
 
     /** One of the services that Tensite's bundles offer each other. */
     <T> T service(Class<T> type) {
-        return framework.find(type).orElseThrow(() -> new UnsupportedException("no running bundle provides " + type.getName()));
+        return framework
+                .find(type)
+                .orElseThrow(() -> new UnsupportedException("no running bundle provides " + type.getName()));
     }
 
     boolean isShell() {

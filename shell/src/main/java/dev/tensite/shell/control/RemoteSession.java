@@ -41,7 +41,8 @@ public final class RemoteSession implements Session {
             return new RemoteSession(socket, wire);
         } catch (IOException e) {
             throw new TensiteException(
-                    "cannot attach to " + socket + ": " + Objects.requireNonNullElse(e.getMessage(), "it does not answer")
+                    "cannot attach to " + socket + ": "
+                            + Objects.requireNonNullElse(e.getMessage(), "it does not answer")
                             + "; it must be the --control socket of a runtime that runs as this user",
                     e);
         }

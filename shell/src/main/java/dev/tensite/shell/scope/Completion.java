@@ -77,7 +77,8 @@ record Completion(Catalog catalog, TensorRuntime runtime, Supplier<List<String>>
         if (argument.completionCandidates() instanceof Iterable<String> listed) {
             return StreamSupport.stream(listed.spliterator(), false);
         }
-        Stream<String> files = List.of(argument.auxiliaryTypes()).contains(Path.class) ? files(folder, word) : Stream.of();
+        Stream<String> files =
+                List.of(argument.auxiliaryTypes()).contains(Path.class) ? files(folder, word) : Stream.of();
         String name = word.substring(0, word.indexOf('=') + 1);
         return switch (isSiteOption(argument) ? "SITE" : argument.paramLabel()) {
             case "SITE" -> runtime.sites().stream().map(SiteStatus::name);

@@ -85,7 +85,9 @@ record InstallationReport(String bundle, String version, String state, List<Site
                     each.baseline));
         }
         List<String> lines = new ArrayList<>(List.of(bundle + " " + version + " is " + state + "."));
-        Stream.of(checks.lines(), compared.lines()).filter(table -> table.size() > 1).forEach(lines::addAll);
+        Stream.of(checks.lines(), compared.lines())
+                .filter(table -> table.size() > 1)
+                .forEach(lines::addAll);
         return lines;
     }
 }

@@ -70,7 +70,8 @@ final class ModelCommands {
             if (models.close(name)) {
                 return print(new Done("Unloaded " + name + "."));
             }
-            boolean open = host().models().stream().anyMatch(model -> model.name().equals(name));
+            boolean open =
+                    host().models().stream().anyMatch(model -> model.name().equals(name));
             throw new BadRequestException(
                     open
                             ? "model \"" + name + "\" belongs to the application, and only that can close it"
@@ -86,8 +87,8 @@ final class ModelCommands {
             @Override
             public List<String> lines() {
                 Table table = new Table().row("MODEL", "SITE", "OWNER", "INPUTS", "OUTPUTS");
-                models.forEach(row ->
-                        table.row(row.name, row.site, row.owner, String.join(" ", row.inputs), String.join(" ", row.outputs)));
+                models.forEach(row -> table.row(
+                        row.name, row.site, row.owner, String.join(" ", row.inputs), String.join(" ", row.outputs)));
                 return models.isEmpty() ? List.of("No model is loaded.") : table.lines();
             }
         }
@@ -100,7 +101,8 @@ final class ModelCommands {
 
         @Override
         public Integer call() {
-            return print(new Listing(host().models().stream().map(this::describe).toList()));
+            return print(
+                    new Listing(host().models().stream().map(this::describe).toList()));
         }
 
         private Row describe(ObservableModel model) {

@@ -71,8 +71,9 @@ final class SiteCommands {
 
         @Override
         public Integer call() {
-            return print(new Candidates(
-                    installer().staged().stream().map(InstallationReport::staged).toList()));
+            return print(new Candidates(installer().staged().stream()
+                    .map(InstallationReport::staged)
+                    .toList()));
         }
     }
 
@@ -110,7 +111,9 @@ final class SiteCommands {
         }
     }
 
-    @Command(name = "recompile", description = "Starts a new generation of a site, without its deopts and measurements.")
+    @Command(
+            name = "recompile",
+            description = "Starts a new generation of a site, without its deopts and measurements.")
     static final class Recompile extends Installing {
         @Parameters(paramLabel = "SITE", description = "A site's name.")
         String site;

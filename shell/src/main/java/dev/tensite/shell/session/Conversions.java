@@ -14,7 +14,10 @@ import org.osgi.service.component.annotations.Component;
  * by name. Gogo leaves both to the shell.
  */
 @Component(
-        property = {Converter.CONVERTER_CLASSES + "=org.osgi.framework.Bundle", Converter.CONVERTER_CLASSES + "=java.io.File"})
+        property = {
+            Converter.CONVERTER_CLASSES + "=org.osgi.framework.Bundle",
+            Converter.CONVERTER_CLASSES + "=java.io.File"
+        })
 public final class Conversions implements Converter {
     private final BundleContext context;
 
@@ -28,7 +31,8 @@ public final class Conversions implements Converter {
         String text = word.toString();
         return Stream.of(context.getBundles())
                 .filter(bundle -> type == Bundle.class)
-                .filter(bundle -> text.equals(Long.toString(bundle.getBundleId())) || text.equals(bundle.getSymbolicName()))
+                .filter(bundle ->
+                        text.equals(Long.toString(bundle.getBundleId())) || text.equals(bundle.getSymbolicName()))
                 .findFirst()
                 .orElse(null);
     }

@@ -82,7 +82,8 @@ final class GogoSession implements Session {
             Object result = gogo.execute(statement);
             Object status = gogo.put(TensiteScope.STATUS, null);
             remember(gogo);
-            String text = result == null ? "" : gogo.format(result, Converter.INSPECT).toString();
+            String text =
+                    result == null ? "" : gogo.format(result, Converter.INSPECT).toString();
             if (Statements.felixFailed(statement, text)) {
                 return complain(err, text.strip(), FAILED);
             }

@@ -1,26 +1,9 @@
 package dev.tensite.shell.session;
 
-import dev.tensite.shell.scope.TensiteScope;
 import java.nio.file.Path;
-import org.apache.felix.service.command.CommandProcessor;
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.Component;
-import org.osgi.service.component.annotations.Reference;
 
 /** Opens sessions in this runtime. */
-@Component(service = Sessions.class)
-public final class Sessions {
-    private final CommandProcessor processor;
-    private final TensiteScope scope;
-
-    @Activate
-    public Sessions(@Reference CommandProcessor processor, @Reference TensiteScope scope) {
-        this.processor = processor;
-        this.scope = scope;
-    }
-
+public interface Sessions {
     /** File names will be relative to the folder, and the site will be the default of {@code --site}. */
-    public Session open(Path folder, String site) {
-        return new GogoSession(processor, scope, folder, site);
-    }
+    Session open(Path folder, String site);
 }

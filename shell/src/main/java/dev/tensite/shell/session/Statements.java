@@ -9,8 +9,8 @@ import org.apache.felix.gogo.runtime.Token;
 /** What the shell must know of a script that Gogo does not tell it. */
 final class Statements {
     /** Felix's commands that say nothing when they work. */
-    private static final Set<String> SILENT =
-            Set.of("start", "stop", "update", "uninstall", "felix:start", "felix:stop", "felix:update", "felix:uninstall");
+    private static final Set<String> SILENT = Set.of(
+            "start", "stop", "update", "uninstall", "felix:start", "felix:stop", "felix:update", "felix:uninstall");
 
     private Statements() {}
 

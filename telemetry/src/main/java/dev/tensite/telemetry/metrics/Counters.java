@@ -30,7 +30,8 @@ public final class Counters {
 
     static final class Site {
         /** The last bucket has no bound. */
-        final LongAdder[] buckets = Stream.generate(LongAdder::new).limit(BOUNDS.length + 1L).toArray(LongAdder[]::new);
+        final LongAdder[] buckets =
+                Stream.generate(LongAdder::new).limit(BOUNDS.length + 1L).toArray(LongAdder[]::new);
 
         final LongAdder nanos = new LongAdder();
         final LongAdder successes = new LongAdder();
@@ -64,7 +65,8 @@ public final class Counters {
     }
 
     private synchronized Site add(String name) {
-        return sites.computeIfAbsent(sites.size() < MAX_SITES || sites.containsKey(name) ? name : OTHER, _ -> new Site());
+        return sites.computeIfAbsent(
+                sites.size() < MAX_SITES || sites.containsKey(name) ? name : OTHER, _ -> new Site());
     }
 
     Map<String, Site> bySite() {

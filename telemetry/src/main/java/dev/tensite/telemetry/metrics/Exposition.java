@@ -89,8 +89,8 @@ public final class Exposition implements MultiCollector {
     private List<MetricSnapshot> offloads() {
         CounterSnapshot.Builder successes =
                 counter("tensite_offload_success", "Programs that auto sent to a device, which answered.");
-        CounterSnapshot.Builder fallbacks =
-                counter("tensite_offload_fallback", "Programs that auto sent to a device, which gave no usable result.");
+        CounterSnapshot.Builder fallbacks = counter(
+                "tensite_offload_fallback", "Programs that auto sent to a device, which gave no usable result.");
         counters.bySite().forEach((name, site) -> {
             if (!name.equals(SiteRegistry.CPU)) {
                 successes.dataPoint(count(site.successes.sum(), SITE, name));

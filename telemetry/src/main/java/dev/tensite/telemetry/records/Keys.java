@@ -40,7 +40,8 @@ final class Keys {
             @Nullable String kernel,
             String revision) {
         static Implementation whole(Generation site) {
-            return new Implementation(site.name(), null, null, null, null, site.card().revision());
+            return new Implementation(
+                    site.name(), null, null, null, null, site.card().revision());
         }
 
         Implementation of(Node node, @Nullable String name) {
@@ -56,7 +57,11 @@ final class Keys {
         }
     }
 
-    record Candidate(String site, String revision, boolean physical, @Nullable Long latencyNs) {}
+    record Candidate(
+            String site,
+            String revision,
+            boolean physical,
+            @Nullable Long latencyNs) {}
 
     /** What records add up by. */
     sealed interface Key {}

@@ -42,7 +42,8 @@ public record Lines(List<String> dispatches, List<String> misses, long dropped) 
                 events.forEach((key, times) -> counts.merge(key, runs * times, Long::sum));
             }
             if (candidates != null) {
-                events.keySet().forEach(key -> latest.merge(key, candidates, (a, b) -> a.time() - b.time() > 0 ? a : b));
+                events.keySet()
+                        .forEach(key -> latest.merge(key, candidates, (a, b) -> a.time() - b.time() > 0 ? a : b));
             }
         });
         List<String> dispatches = new ArrayList<>();
@@ -78,7 +79,8 @@ public record Lines(List<String> dispatches, List<String> misses, long dropped) 
             second.publish();
         } catch (IOException e) {
             throw new TensiteException(
-                    "cannot write telemetry to " + folder + " (" + e + "); the records are kept, so name another folder",
+                    "cannot write telemetry to " + folder + " (" + e
+                            + "); the records are kept, so name another folder",
                     e);
         }
     }

@@ -47,8 +47,19 @@ public final class Records {
     /** Where runs are counted: in a tally or, when there was no room for one, as so many dropped events each. */
     private record Counter(@Nullable Tally tally, long events) {}
 
-    /** What the last look at a job on one generation found. The second counter is for sites that declined the job. */
-    private record Seen(long generation, Counter kernels, Counter declined) {}
+    /** What the last look at a job on one generation found. */
+    private static final class Seen {
+        final long generation;
+        final Counter kernels;
+
+        /** The misses of the sites that declined the job, from the first call that they made come here. */
+        volatile @Nullable Counter declined;
+
+        Seen(long generation, Counter kernels) {
+            this.generation = generation;
+            this.kernels = kernels;
+        }
+    }
 
     private final SiteRegistry registry;
     private final Cache<Job, List<Seen>> seen = Caffeine.newBuilder()
@@ -82,7 +93,12 @@ public final class Records {
         }
         add(last.kernels);
         if (leg.decision().equals("UNSUPPORTED")) {
-            add(last.declined);
+            Counter declined = last.declined;
+            if (declined == null || declined.events == 0) {
+                declined = counterOf(refusals(site, job.program()));
+                last.declined = declined;
+            }
+            add(declined);
         }
         Tally tally = last.kernels.tally;
         if (withCandidates && tally != null) {
@@ -108,15 +124,30 @@ public final class Records {
         return null;
     }
 
+    private Map<Key, Integer> refusals(Generation answering, Program program) {
+        Implementation fallback = Implementation.whole(answering);
+        Map<Key, Integer> misses = new LinkedHashMap<>();
+        for (Generation site : registry.serving()) {
+            if (site.marks().declined(program).isPresent()) {
+                misses.put(new Miss(Structure.of(program), Implementation.whole(site), fallback, Hardware.of(site)), 1);
+            }
+        }
+        return misses;
+    }
+
     private List<Candidate> candidates(Generation answering, Program program, long nanos) {
         List<Candidate> candidates = new ArrayList<>();
         for (Generation site : registry.serving()) {
             boolean answered = site.equals(answering);
-            if (answered || (!site.name().equals(SiteRegistry.AUTO) && site.health().isReady())) {
+            if (answered
+                    || (!site.name().equals(SiteRegistry.AUTO) && site.health().isReady())) {
                 OptionalLong usual = site.history().nanos(program);
                 Long latency = usual.isPresent() || answered ? usual.orElse(nanos) : null;
                 candidates.add(new Candidate(
-                        site.name(), site.card().revision(), site.card().device().isPhysical(), latency));
+                        site.name(),
+                        site.card().revision(),
+                        site.card().device().isPhysical(),
+                        latency));
             }
         }
         return candidates;
@@ -129,7 +160,8 @@ public final class Records {
             tally = new Tally();
             tallies.put(events, tally);
         }
-        return new Counter(tally, events.values().stream().mapToLong(times -> times).sum());
+        return new Counter(
+                tally, events.values().stream().mapToLong(times -> times).sum());
     }
 
     public synchronized Lines lines() {
@@ -169,21 +201,16 @@ public final class Records {
             if (events.keySet().stream().noneMatch(Dispatch.class::isInstance)) {
                 events.put(new Dispatch(structure, whole, hardware), 1);
             }
-            Seen now = new Seen(site.number(), counterOf(events), counterOf(refusals()));
-            seen.asMap().merge(job, List.of(now), (before, latest) -> Stream.concat(
-                            latest.stream(), before.stream().filter(other -> other.generation != now.generation))
-                    .limit(MAX_SITES)
-                    .toList());
-        }
-
-        private Map<Key, Integer> refusals() {
-            Map<Key, Integer> misses = new LinkedHashMap<>();
-            for (Generation other : registry.serving()) {
-                if (other.marks().declined(job.program()).isPresent()) {
-                    misses.put(new Miss(structure, Implementation.whole(other), whole, Hardware.of(other)), 1);
-                }
-            }
-            return misses;
+            Seen now = new Seen(site.number(), counterOf(events));
+            seen.asMap()
+                    .merge(
+                            job,
+                            List.of(now),
+                            (before, latest) -> Stream.concat(
+                                            latest.stream(),
+                                            before.stream().filter(other -> other.generation != now.generation))
+                                    .limit(MAX_SITES)
+                                    .toList());
         }
     }
 }
