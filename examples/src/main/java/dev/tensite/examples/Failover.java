@@ -16,7 +16,7 @@ import java.util.Map;
 public final class Failover {
     private static final String DEVICE = "modeled";
     private static final String FAST = "launch_us=1,transfer_gbps=1000,gflops=100000";
-    private static final int SIZE = 128;
+    private static final int SIZE = 64;
 
     private Failover() {}
 
@@ -28,6 +28,7 @@ public final class Failover {
         try (Tensite runtime = Tensite.builder()
                         .set(DEVICE, FAST)
                         .set("accept_non_physical", "on")
+                        .set("trial_budget_percent", "100")
                         .start();
                 Model model = runtime.define(Formula.of(a -> a.matmul(a)))) {
             Routing routing = runtime.service(Routing.class);

@@ -5,6 +5,7 @@ import dev.tensite.shell.control.RemoteSession;
 import dev.tensite.shell.session.Session;
 import dev.tensite.shell.session.Sessions;
 import java.io.BufferedReader;
+import java.io.Console;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -33,7 +34,8 @@ public final class ShellFront implements Shell {
             if (script != null) {
                 return runAll(session, Stream.of(script), out, err);
             }
-            if (System.console() == null) {
+            Console console = System.console();
+            if (console == null || !console.isTerminal()) {
                 BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
                 return runAll(session, input.lines(), out, err);
             }

@@ -74,7 +74,8 @@ record Completion(Catalog catalog, TensorRuntime runtime, Supplier<List<String>>
     }
 
     private Stream<String> values(ArgSpec argument, String word, Path folder) {
-        if (argument.completionCandidates() instanceof Iterable<String> listed) {
+        Iterable<String> listed = argument.completionCandidates();
+        if (listed != null) {
             return StreamSupport.stream(listed.spliterator(), false);
         }
         Stream<String> files =

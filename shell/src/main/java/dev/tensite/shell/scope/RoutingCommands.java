@@ -81,9 +81,9 @@ final class RoutingCommands {
 
     @Command(name = "deopts", description = "Lists the programs that are barred from a site, with the cause.")
     static final class Deopts extends ReportingCommand {
-        record Row(String site, long generation, String fingerprint, String reason, String time, String detail) {}
+        record Bar(String site, long generation, String fingerprint, String reason, String time, String detail) {}
 
-        record Listing(List<Row> deopts) implements Report {
+        record Bars(List<Bar> deopts) implements Report {
             @Override
             public List<String> lines() {
                 Table table = new Table().row("SITE", "GENERATION", "FINGERPRINT", "REASON", "SINCE", "DETAIL");
@@ -95,8 +95,8 @@ final class RoutingCommands {
 
         @Override
         public Integer call() {
-            return print(new Listing(host().runtime().deopts().stream()
-                    .map(deopt -> new Row(
+            return print(new Bars(host().runtime().deopts().stream()
+                    .map(deopt -> new Bar(
                             deopt.site(),
                             deopt.generation(),
                             HexFormat.of().toHexDigits(deopt.fingerprint()),

@@ -64,11 +64,11 @@ final class Keys {
             @Nullable Long latencyNs) {}
 
     /** What records add up by. */
-    sealed interface Key {}
+    sealed interface Event {}
 
-    record Dispatch(Structure structure, Implementation implementation, Hardware hardware) implements Key {}
+    record Dispatch(Structure structure, Implementation implementation, Hardware hardware) implements Event {}
 
     /** The hardware is that of the site that lacked what was wanted. */
     record Miss(Structure structure, Implementation wanted, Implementation fallback, Hardware hardware)
-            implements Key {}
+            implements Event {}
 }

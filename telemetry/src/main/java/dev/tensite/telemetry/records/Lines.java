@@ -5,7 +5,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import dev.tensite.TensiteException;
-import dev.tensite.telemetry.records.Keys.Key;
+import dev.tensite.telemetry.records.Keys.Event;
 import dev.tensite.telemetry.records.Keys.Miss;
 import dev.tensite.telemetry.records.Tally.Candidates;
 import java.io.IOException;
@@ -32,9 +32,9 @@ public record Lines(List<String> dispatches, List<String> misses, long dropped) 
             .disableHtmlEscaping()
             .create();
 
-    static Lines of(Map<Map<Key, Integer>, Tally> tallies, long dropped) {
-        Map<Key, Long> counts = new LinkedHashMap<>();
-        Map<Key, Candidates> latest = new HashMap<>();
+    static Lines of(Map<Map<Event, Integer>, Tally> tallies, long dropped) {
+        Map<Event, Long> counts = new LinkedHashMap<>();
+        Map<Event, Candidates> latest = new HashMap<>();
         tallies.forEach((events, tally) -> {
             long runs = tally.runs.sum();
             Candidates candidates = tally.candidates;
@@ -58,7 +58,7 @@ public record Lines(List<String> dispatches, List<String> misses, long dropped) 
         return new Lines(dispatches, misses, dropped);
     }
 
-    private static String line(Key key, long count, @Nullable Candidates candidates) {
+    private static String line(Event key, long count, @Nullable Candidates candidates) {
         JsonObject line = new JsonObject();
         line.addProperty("schema", SCHEMA);
         line.asMap().putAll(GSON.toJsonTree(key).getAsJsonObject().asMap());

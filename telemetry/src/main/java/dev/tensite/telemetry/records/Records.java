@@ -11,9 +11,9 @@ import dev.tensite.program.Node;
 import dev.tensite.program.Program;
 import dev.tensite.telemetry.records.Keys.Candidate;
 import dev.tensite.telemetry.records.Keys.Dispatch;
+import dev.tensite.telemetry.records.Keys.Event;
 import dev.tensite.telemetry.records.Keys.Hardware;
 import dev.tensite.telemetry.records.Keys.Implementation;
-import dev.tensite.telemetry.records.Keys.Key;
 import dev.tensite.telemetry.records.Keys.Miss;
 import dev.tensite.telemetry.records.Keys.Structure;
 import java.util.ArrayList;
@@ -69,7 +69,7 @@ public final class Records {
             .build();
 
     /** By the events of one run, each with how often it occurs there. */
-    private final Map<Map<Key, Integer>, Tally> tallies = new LinkedHashMap<>();
+    private final Map<Map<Event, Integer>, Tally> tallies = new LinkedHashMap<>();
 
     private final LongAdder dropped = new LongAdder();
     private int room;
@@ -124,9 +124,9 @@ public final class Records {
         return null;
     }
 
-    private Map<Key, Integer> refusals(Generation answering, Program program) {
+    private Map<Event, Integer> refusals(Generation answering, Program program) {
         Implementation fallback = Implementation.whole(answering);
-        Map<Key, Integer> misses = new LinkedHashMap<>();
+        Map<Event, Integer> misses = new LinkedHashMap<>();
         for (Generation site : registry.serving()) {
             if (site.marks().declined(program).isPresent()) {
                 misses.put(new Miss(Structure.of(program), Implementation.whole(site), fallback, Hardware.of(site)), 1);
@@ -153,7 +153,7 @@ public final class Records {
         return candidates;
     }
 
-    private synchronized Counter counterOf(Map<Key, Integer> events) {
+    private synchronized Counter counterOf(Map<Event, Integer> events) {
         Tally tally = tallies.get(events);
         if (tally == null && !events.isEmpty() && events.size() <= room) {
             room -= events.size();
@@ -175,7 +175,7 @@ public final class Records {
         private final Structure structure;
         private final Implementation whole;
         private final Hardware hardware;
-        private final Map<Key, Integer> events = new LinkedHashMap<>();
+        private final Map<Event, Integer> events = new LinkedHashMap<>();
 
         Look(Generation site, Job job) {
             this.site = site;
