@@ -31,7 +31,7 @@ public final class Policy {
 
     private Policy() {}
 
-    /** @param cpu empty for the moment in which the CPU's bundle is updated */
+    /** Decides for one program. There are no facts of the CPU for the moment in which its bundle is updated. */
     public static Verdict decide(Program program, Optional<Facts> cpu, List<Facts> devices, Rules rules, Instant now) {
         Timing onCpu = cpu.map(facts -> Timing.of(facts, program, now))
                 .orElseGet(() -> new Timing.Unknown(Decision.INCONCLUSIVE, "the CPU site is away"));

@@ -10,7 +10,7 @@ import java.time.Instant;
 
 /** How long a site would take for a program, or why that is not known. */
 sealed interface Timing {
-    /** @param source says where the figure comes from, as in "median of 9" */
+    /** An estimate and where it comes from, as in "median of 9". */
     record Known(Estimate estimate, String source) implements Timing {
         @Override
         public String toString() {

@@ -49,7 +49,7 @@ public record Profile(
 
     public record Limits(boolean onHost, @Nullable Long memoryBytes) {}
 
-    /** @param measuredAt an instant in ISO 8601 */
+    /** Where the figures come from. The time is an instant in ISO 8601. */
     public record Provenance(String measuredAt, String revision, boolean physical) {
         public Provenance {
             require(measuredAt, revision);

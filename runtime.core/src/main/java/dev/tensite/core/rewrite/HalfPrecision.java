@@ -12,7 +12,6 @@ import dev.tensite.program.Program;
 import dev.tensite.program.Value;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Halves the memory that a program needs by keeping its float32 values, weights included, as float16. */
@@ -20,7 +19,7 @@ public final class HalfPrecision {
     private static final double LARGEST_HALF = 65_504;
 
     private final Trace trace;
-    private final Map<Value, Term> terms = new IdentityHashMap<>();
+    private final IdentityHashMap<Value, Term> terms = new IdentityHashMap<>();
 
     private HalfPrecision(Trace trace) {
         this.trace = trace;

@@ -328,6 +328,8 @@ public final class Generation {
             } else {
                 freeing.run();
             }
+        } catch (SiteUnavailableException | DeviceLateException e) {
+            LOG.debug("Site {} is too slow to free memory now", name(), e);
         } catch (RuntimeException | LinkageError e) {
             LOG.warn("Site {} failed to free memory", name(), e);
         }
