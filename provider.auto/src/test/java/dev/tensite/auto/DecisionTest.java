@@ -181,6 +181,24 @@ class DecisionTest extends Rig {
     }
 
     @Test
+    void aCpuThatIsSlowOnlyWhileColdKeepsTheWork() {
+        cpu.nanosOfWork = work -> cpu.runs.get() < 20 ? 100 * work : work;
+        registry.add(gpu);
+        assertThat(learn(model, X)).isEqualTo("cpu CPU_FASTER");
+    }
+
+    @Test
+    void aCpuThatSpeedsUpWinsTheWorkBack() {
+        offloading();
+        set("trial_budget_percent", 5);
+        cpu.nanosOfWork = work -> work;
+        pass(Duration.ofSeconds(2));
+        assertThat(call()).isEqualTo("gpu DEVICE");
+        pass(Duration.ofMillis(20));
+        assertThat(call()).isEqualTo("cpu CPU_FASTER");
+    }
+
+    @Test
     void aNewAutoSiteKnowsAllThatTheOldOneLearnt() {
         offloading();
         stopAuto();

@@ -16,10 +16,14 @@ import dev.tensite.site.SiteException;
 import java.time.Duration;
 import java.util.List;
 
-/** What is learnt off the caller's path, each within its budget: trial runs of idle devices, and sampled checks. */
+/** What is learnt off the caller's path, each within its budget: trial runs of idle sites, and sampled checks. */
 final class Trials {
     /** A majority of a track, so that one trial can overturn what was measured before. */
     private static final int RUNS = Track.WINDOW / 2 + 1;
+
+    private static final Duration FIRST_CPU_TRIAL = Duration.ofMillis(30);
+    private static final Duration CPU_TRIAL = Duration.ofMillis(5);
+    private static final int MAX_CPU_RUNS = 1000;
 
     private static final Duration BETWEEN_TRIALS = Duration.ofSeconds(1);
     private static final Duration BETWEEN_CHECKS = Duration.ofMillis(100);
@@ -57,26 +61,34 @@ final class Trials {
     }
 
     /**
-     * Starts a trial of each device that did not get this call, if it is due.
+     * Starts a trial of each site that did not get this call, if it is due.
      *
      * @param fromCpu the call's outputs if the CPU computed them, and otherwise none
      */
     void consider(Verdict verdict, Job job, List<Tensor> inputs, List<Tensor> fromCpu) {
         for (Assessment candidate : verdict.devices()) {
-            boolean idle = candidate.eligible() && !candidate.site().equals(verdict.site());
-            Generation device = idle ? registry.tryLease(candidate.site()) : null;
-            if (device != null) {
-                try {
-                    offerTrial(device, job, inputs, fromCpu);
-                } finally {
-                    device.release();
-                }
+            if (candidate.eligible() && !candidate.site().equals(verdict.site())) {
+                offerTrial(candidate.site(), job, inputs, fromCpu);
+            }
+        }
+        if (verdict.decisive().wins()) {
+            offerTrial(SiteRegistry.CPU, job, inputs, fromCpu);
+        }
+    }
+
+    private void offerTrial(String name, Job job, List<Tensor> inputs, List<Tensor> fromCpu) {
+        Generation site = registry.tryLease(name);
+        if (site != null) {
+            try {
+                offerTrial(site, job, inputs, fromCpu);
+            } finally {
+                site.release();
             }
         }
     }
 
-    private synchronized void offerTrial(Generation device, Job job, List<Tensor> inputs, List<Tensor> fromCpu) {
-        Track track = device.history().track(job.program());
+    private synchronized void offerTrial(Generation site, Job job, List<Tensor> inputs, List<Tensor> fromCpu) {
+        Track track = site.history().track(job.program());
         double share = chooser.rules().trialShare();
         long now = clocks.now();
         if (!track.isTrialDue(now) || !forTrials.allows(share, now)) {
@@ -84,7 +96,13 @@ final class Trials {
         }
         track.deferTrial(now + BETWEEN_TRIALS.toNanos());
         boolean accepted = background.offer(job, inputs, fromCpu, call -> {
-            long cost = charged(forTrials, share, () -> trial(device, job, inputs, fromCpu, call));
+            long cost = charged(forTrials, share, () -> {
+                if (Chooser.isDevice(site)) {
+                    trial(site, job, inputs, fromCpu, call);
+                } else {
+                    exerciseCpu(job, inputs, call, CPU_TRIAL);
+                }
+            });
             track.deferTrial(clocks.now() + Budget.spacing(cost, share, BETWEEN_TRIALS));
         });
         if (!accepted) {
@@ -92,7 +110,24 @@ final class Trials {
         }
     }
 
+    /**
+     * Runs the CPU back to back. A lone run of a small program mostly measures cold caches and code that the JVM has yet
+     * to compile, and a CPU that lost the work on such figures would never get the calls that warm it.
+     */
+    private void exerciseCpu(Job job, List<Tensor> inputs, Call call, Duration time) {
+        long start = clocks.now();
+        int runs = 0;
+        do {
+            call.checkpoint();
+            cpu.measureUnobserved(job, inputs, call);
+            runs++;
+        } while (runs < MAX_CPU_RUNS && clocks.now() - start < time.toNanos());
+    }
+
     private void trial(Generation device, Job job, List<Tensor> inputs, List<Tensor> fromCpu, Call call) {
+        if (device.history().estimate(job.program()).isEmpty()) {
+            exerciseCpu(job, inputs, call, FIRST_CPU_TRIAL);
+        }
         List<Tensor> expected =
                 fromCpu.isEmpty() ? cpu.measureUnobserved(job, inputs, call).outputs() : fromCpu;
         if (Judge.isBarred(device, job) || !device.lease()) {
