@@ -27,6 +27,7 @@ public final class ShellFront implements Shell {
     }
 
     @Override
+    @SuppressWarnings("SystemConsoleNull") // Since Java 25 it is null again when there is no terminal.
     public int run(@Nullable String script, @Nullable Path socket, String site, PrintWriter out, PrintWriter err) {
         Path folder = Path.of("").toAbsolutePath();
         try (Session session =
