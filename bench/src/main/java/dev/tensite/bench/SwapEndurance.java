@@ -10,7 +10,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -33,6 +35,9 @@ final class SwapEndurance implements Callable<Integer> {
 
     @Option(names = "--pause-us", paramLabel = "US", description = "Each thread's pause between calls (default: 1000).")
     int pauseMicros = 1000;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Changes a setting. Repeatable.")
+    Map<String, String> settings = new HashMap<>();
 
     /** The built jar of a provider. */
     static Path jarOf(String site) {
@@ -57,7 +62,7 @@ final class SwapEndurance implements Callable<Integer> {
         System.out.println(Hardware.describe() + "\n");
         System.out.print(Markdown.header(
                 "Swaps", "Seconds", "Calls", "Failed or wrong", "Old loaders", "Threads", "Heap MiB", "Metaspace MiB", "Native MiB"));
-        try (Tensite runtime = Tensite.start();
+        try (Tensite runtime = Tensite.builder().settings(settings).start();
                 Traffic traffic = new Traffic(runtime, "auto", THREADS, Duration.ofNanos(1000L * pauseMicros))) {
             long start = System.nanoTime();
             boolean sound = true;

@@ -235,6 +235,21 @@ class CommandLineTest {
     }
 
     @Test
+    void selftestCountsCasesAndNamesThoseThatFail() {
+        InProcessCommandLine.Outcome right = tensite("selftest --site modeled --set modeled=on --only ^add/");
+        InProcessCommandLine.Outcome wrong =
+                tensite("selftest --site modeled --set modeled=wrong_numbers=1 --only ^add/");
+        InProcessCommandLine.Outcome none = tensite("selftest --site modeled --only abacus");
+        tensite("sites --set modeled=off");
+
+        assertThat(right.status()).isZero();
+        assertThat(right.out()).matches("modeled, revision .*: [1-9][0-9]* passed, 0 failed, 0 declined\\R");
+        assertThat(wrong.status()).isEqualTo(1);
+        assertThat(wrong.out()).contains("FAIL add/lengths float32: ");
+        assertThat(none.status()).isEqualTo(2);
+    }
+
+    @Test
     void helpAndVersionAreResults() {
         assertThat(tensite("--version").out()).startsWith("tensite 1.");
         assertThat(tensite("run --help").out()).contains("--output", "--threads", "--json");

@@ -36,6 +36,7 @@ class CloseDuringSwapTest {
     @ParameterizedTest
     @CsvSource({"component, activate 1", "activator, activate 1", "component, run 1"})
     @Timeout(25)
+    @SuppressWarnings("try") // Closing early is the test.
     void closeEndsTheInstallationAndLeavesNothing(String kind, String event) throws Exception {
         ToyJar toy = ToyJar.revision("1");
         Path jar = (kind.equals("activator") ? toy.withActivator() : toy).in(jars);

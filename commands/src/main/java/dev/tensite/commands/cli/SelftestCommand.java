@@ -6,6 +6,7 @@ import dev.tensite.core.sites.Generation;
 import dev.tensite.core.sites.SiteCheck;
 import dev.tensite.core.sites.SiteRegistry;
 import dev.tensite.site.CallContext;
+import dev.tensite.site.TensorExecutor;
 import dev.tensite.site.WarmUp;
 import java.time.Duration;
 import java.util.Optional;
@@ -34,11 +35,7 @@ final class SelftestCommand extends ReportingCommand {
                 registry.lease(site.equals(SiteRegistry.AUTO) ? SiteRegistry.CPU : site, CallContext.unobserved());
         try {
             generation.requireReady();
-            Optional<WarmUp> warmUp = generation.executor().capability(WarmUp.class);
-            if (warmUp.isPresent() && !warmUp.get().awaitWarm(WARM_UP_PATIENCE)) {
-                root.note("the site did not warm up, so its fastest kernels are not checked");
-            }
-            SiteCheck.Outcome outcome = host.service(SiteCheck.class).check(generation.executor(), only.asPredicate());
+            SiteCheck.Outcome outcome = check(generation.executor(), host.service(SiteCheck.class));
             if (outcome.passed() == 0 && outcome.failed().isEmpty() && outcome.declined().isEmpty()) {
                 throw new BadRequestException("no case has \"" + only + "\" in its name; try conv or matmul");
             }
@@ -47,5 +44,18 @@ final class SelftestCommand extends ReportingCommand {
         } finally {
             generation.release();
         }
+    }
+
+    /** A site that warms up has two sets of kernels, and both answer calls. */
+    private SiteCheck.Outcome check(TensorExecutor site, SiteCheck table) throws InterruptedException {
+        SiteCheck.Outcome first = table.check(site, only.asPredicate());
+        Optional<WarmUp> warmUp = site.capability(WarmUp.class);
+        if (warmUp.isEmpty() || !first.conforms()) {
+            return first;
+        }
+        if (!warmUp.get().awaitWarm(WARM_UP_PATIENCE)) {
+            root.note("the site did not warm up, so its fastest kernels are not checked");
+        }
+        return table.check(site, only.asPredicate());
     }
 }

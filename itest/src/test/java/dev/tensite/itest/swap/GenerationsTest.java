@@ -24,7 +24,7 @@ public class GenerationsTest extends InFelix {
     private Model model;
 
     @Before
-    public void deoptTheToy() throws Exception {
+    public void letTheToyWinTheWork() throws Exception {
         runtime.configure(Map.of("accept_non_physical", "on", "verify", "always", "trial_budget_percent", "100"));
         installer.install(ToyJar.revision("1").kernel(ToyJar.FAULTY, folder).in(folder));
         model = negation("auto");

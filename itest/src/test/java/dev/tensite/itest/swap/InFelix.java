@@ -153,7 +153,7 @@ public abstract class InFelix {
     }
 
     static void await(String what, BooleanSupplier condition) throws InterruptedException {
-        long end = System.nanoTime() + Duration.ofSeconds(Long.getLong("await", 60)).toNanos();
+        long end = System.nanoTime() + Duration.ofMinutes(1).toNanos();
         while (!condition.getAsBoolean()) {
             assertThat(System.nanoTime() - end).as("waiting for %s", what).isNegative();
             Thread.sleep(10);

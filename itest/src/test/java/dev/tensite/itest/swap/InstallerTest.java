@@ -11,6 +11,7 @@ import dev.tensite.admin.RefusedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -136,6 +137,35 @@ public class InstallerTest extends InFelix {
 
         assertThatThrownBy(() -> installer.install(toy("absent"))).hasMessageContaining("no toy is plugged in");
         assertThat(revisionOf("toy")).isEqualTo("1");
+    }
+
+    @Test
+    public void aProviderIsSwappedWithItsSettingsWhetherItsSitesAreOnOrOff() {
+        Path jar = jarOf("dev.tensite.provider.modeled");
+        assertThat(installer.install(jar).sites()).isEmpty();
+        runtime.configure(Map.of("modeled", "on", "modeled2", "on"));
+        Model model = negation("modeled2");
+        long before = answer(model, 1).generation();
+
+        assertThat(installer.install(jar).sites()).hasSize(2);
+
+        assertThat(answer(model, 1).generation()).isGreaterThan(before);
+        runtime.configure(Map.of("modeled", "off"));
+        assertThat(site("modeled")).isEmpty();
+    }
+
+    @Test
+    public void aSettingThinsTheTable() throws Exception {
+        int all = casesOf(installer.install(toy("1")));
+        runtime.configure(Map.of("install_cases_percent", "50"));
+        answer(negation("toy"), 1);
+
+        assertThat(casesOf(installer.install(toy("2")))).isLessThan(all);
+    }
+
+    private static int casesOf(Installation installation) {
+        Installation.Site site = installation.sites().getFirst();
+        return site.casesPassed() + site.casesDeclined();
     }
 
     @Test

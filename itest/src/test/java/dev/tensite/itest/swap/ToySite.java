@@ -43,7 +43,7 @@ public final class ToySite implements TensorExecutor, Recompile, BundleActivator
         activate(context);
     }
 
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings({"unchecked", "rawtypes"})
     private void activate(BundleContext context) throws Exception {
         revision = context.getBundle().getHeaders().get("Toy-Revision");
         for (var reference : context.getServiceReferences(Consumer.class, "(toy=hook)")) {

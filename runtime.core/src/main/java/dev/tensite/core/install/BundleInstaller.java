@@ -77,7 +77,7 @@ public final class BundleInstaller implements Installer, AutoCloseable {
         this.storage = context.getDataFile("installer").toPath();
         this.bundles = new InstalledBundles(context, services);
         this.archive = new JarArchive(storage.resolve("previous"));
-        this.staging = new Staging(context, registry, services, bundles, supervisor);
+        this.staging = new Staging(context, registry, services, bundles, supervisor, settings);
         this.succession = new Succession(registry, services, bundles, archive, storage.resolve("leaving.jar"));
         context.addBundleListener(shutdown);
     }

@@ -2,17 +2,27 @@ package dev.tensite.core.install;
 
 import dev.tensite.Health;
 import dev.tensite.SiteStatus;
+import dev.tensite.Tensor;
 import dev.tensite.UnsupportedException;
 import dev.tensite.admin.Installation;
 import dev.tensite.admin.RefusedException;
+import dev.tensite.core.reference.Interpreter;
+import dev.tensite.core.sites.Call;
 import dev.tensite.core.sites.Generation;
 import dev.tensite.core.sites.Job;
+import dev.tensite.core.sites.Router;
 import dev.tensite.core.sites.SiteCheck;
 import dev.tensite.core.sites.SiteRegistry;
+import dev.tensite.core.trace.Trace;
+import dev.tensite.core.trace.WeightScope;
+import dev.tensite.program.Program;
+import dev.tensite.site.CallContext;
+import dev.tensite.site.PrepareOptions;
 import dev.tensite.site.WarmUp;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 
 /** Readies a staged generation to serve, and refuses it if it would serve badly. It runs under a supervisor. */
@@ -34,22 +44,19 @@ final class Examination {
         this.site = "site \"" + candidate.name() + "\"";
     }
 
-    /** Makes every check. */
-    Installation.Site conduct(SiteCheck table, Supervisor supervisor) throws InterruptedException {
+    /** Makes every check, with the given share of the table's cases. */
+    Installation.Site conduct(SiteCheck table, int percent, Supervisor supervisor) throws InterruptedException {
         Optional<SiteStatus> previous = old.flatMap(Examination::statusOf);
-        steps.begin("asking " + site + " for its health");
-        Health health = candidate.health();
-        if (health.isAbsent() && previous.filter(last -> last.health().isReady()).isEmpty()) {
+        if (isHarmlesslyAbsent()) {
             return Findings.OfSite.unchecked(candidate.status(), previous);
         }
-        requireReady();
         lease();
         try {
+            int prepared = prepareProgramsInUse();
             // Warm first, since the kernels to check are those that will serve.
             warm();
-            SiteCheck.Outcome outcome = holdTo(table);
-            int prepared = prepareProgramsInUse();
-            warm();
+            Optional<Router> router = candidate.executor().capability(Router.class);
+            SiteCheck.Outcome outcome = router.isPresent() ? probe(router.get()) : holdWarmTo(table, percent);
             List<Installation.Comparison> comparisons = new Replay(registry, candidate, steps, supervisor).compare();
             if (outcome.passed() == 0 && comparisons.isEmpty()) {
                 throw new RefusedException(site + " declined every case, so none of its answers could be checked");
@@ -69,14 +76,9 @@ final class Examination {
 
     /** Prepares and warms what has come into use while the candidate waited. */
     void catchUp() throws InterruptedException {
-        steps.begin("asking " + site + " for its health");
-        if (candidate.health().isAbsent()
-                && old.flatMap(Examination::statusOf)
-                        .filter(last -> last.health().isReady())
-                        .isEmpty()) {
+        if (isHarmlesslyAbsent()) {
             return;
         }
-        requireReady();
         lease();
         try {
             int _ = prepareProgramsInUse();
@@ -84,6 +86,19 @@ final class Examination {
         } finally {
             candidate.release();
         }
+    }
+
+    /** A site with nothing to run on cannot be checked. It may be installed unless it would displace one that works. */
+    private boolean isHarmlesslyAbsent() {
+        steps.begin("asking " + site + " for its health");
+        boolean oldWorks = old.flatMap(Examination::statusOf)
+                .filter(last -> last.health().isReady())
+                .isPresent();
+        if (candidate.health().isAbsent() && !oldWorks) {
+            return true;
+        }
+        requireReady();
+        return false;
     }
 
     /** Empty for a site that is too broken to describe itself, which is a reason to replace it. */
@@ -121,10 +136,45 @@ final class Examination {
         return warmUp.isEmpty() || warmUp.get().awaitWarm(patience);
     }
 
-    private SiteCheck.Outcome holdTo(SiteCheck table) {
+    /**
+     * A router has no kernels, and the table's programs would end up in the history and the deopts of other sites. One
+     * program shows that it routes, even if there are no recent calls to try.
+     */
+    private SiteCheck.Outcome probe(Router router) {
+        steps.begin("routing a program through " + site);
+        Tensor input = Tensor.of(new float[] {1, -2, 3});
+        Program program = Trace.program(
+                new WeightScope("check"),
+                List.of(input.type()),
+                (_, inputs) -> List.of(inputs.getFirst().add(inputs.getFirst())));
+        Job job = new Job(program, PrepareOptions.defaults(), registry);
+        try {
+            List<Tensor> expected = Interpreter.run(program, List.of(input), CallContext.unobserved());
+            if (!expected.equals(router.route(job, List.of(input), new Call(null, null)))) {
+                throw new RefusedException(site + " disagrees with the reference interpreter on a sum");
+            }
+            return new SiteCheck.Outcome(1, List.of(), List.of());
+        } finally {
+            job.holds().release();
+        }
+    }
+
+    /** A site may begin to warm a kernel only when a case asks for it, and then the case has to be run again. */
+    private SiteCheck.Outcome holdWarmTo(SiteCheck table, int percent) throws InterruptedException {
+        SiteCheck.Outcome first = holdTo(table, percent);
+        if (isWarm(candidate, Duration.ZERO)) {
+            return first;
+        }
+        warm();
+        return holdTo(table, percent);
+    }
+
+    private SiteCheck.Outcome holdTo(SiteCheck table, int percent) {
+        // Each generation draws other cases, so that repeated installations cover the table between them.
+        SplittableRandom draws = new SplittableRandom(candidate.number());
         SiteCheck.Outcome outcome = table.check(candidate.executor(), name -> {
             steps.begin("case \"" + name + "\" on " + site);
-            return true;
+            return draws.nextInt(100) < percent;
         });
         List<String> failed = outcome.failed();
         if (!failed.isEmpty()) {

@@ -90,11 +90,10 @@ final class InstalledBundles {
     /**
      * Drains and uninstalls a bundle. If its code hangs, that goes on in the background, and the bundle stays withheld.
      *
-     * @param patience how long the bundle may take to stop
+     * @param patience how long the bundle may take to drain and stop
      */
     void uninstall(Bundle bundle, Duration patience) {
         services.withhold(bundle);
-        services.drain(bundle);
         Thread remover = Supervisor.thread("tensite-uninstall", () -> uninstallNow(bundle));
         remover.start();
         if (!Supervisor.join(remover, patience)) {
@@ -112,6 +111,7 @@ final class InstalledBundles {
     }
 
     private void uninstallNow(Bundle bundle) {
+        services.drain(bundle);
         // The first attempt may be interrupted while it waits for the bundle's lock.
         for (int attempt = 0; attempt < 2 && bundle.getState() != Bundle.UNINSTALLED; attempt++) {
             try {

@@ -2,6 +2,7 @@ package dev.tensite.core.install;
 
 import dev.tensite.admin.Installation;
 import dev.tensite.admin.RefusedException;
+import dev.tensite.core.settings.Settings;
 import dev.tensite.core.sites.Generation;
 import dev.tensite.core.sites.SiteCheck;
 import dev.tensite.core.sites.SiteRegistry;
@@ -34,18 +35,21 @@ final class Staging {
     private final SiteServices services;
     private final InstalledBundles bundles;
     private final Supervisor supervisor;
+    private final Settings settings;
 
     Staging(
             BundleContext context,
             SiteRegistry registry,
             SiteServices services,
             InstalledBundles bundles,
-            Supervisor supervisor) {
+            Supervisor supervisor,
+            Settings settings) {
         this.context = context;
         this.registry = registry;
         this.services = services;
         this.bundles = bundles;
         this.supervisor = supervisor;
+        this.settings = settings;
     }
 
     Candidate stage(Path jar, Path scratch, Duration limit) throws IOException, BundleException {
@@ -128,9 +132,10 @@ final class Staging {
             throw new RefusedException("there is nothing to check it with; start the bundle dev.tensite.testkit");
         }
         try {
+            int percent = Settings.INSTALL_CASES_PERCENT.in(settings.values());
             List<Installation.Site> sites = new ArrayList<>();
             for (Generation generation : generations) {
-                sites.add(new Examination(registry, generation, steps).conduct(table, supervisor));
+                sites.add(new Examination(registry, generation, steps).conduct(table, percent, supervisor));
             }
             return sites;
         } finally {

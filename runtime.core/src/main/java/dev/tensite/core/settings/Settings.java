@@ -22,6 +22,9 @@ public class Settings {
     /** How long one step of an installation, such as a bundle's activation, may take. */
     public static final Setting<Integer> INSTALL_TIMEOUT_S = Setting.integer("install_timeout_s", 20, 1, 86_400);
 
+    /** The share of the conformance table that an installation runs. */
+    public static final Setting<Integer> INSTALL_CASES_PERCENT = Setting.integer("install_cases_percent", 100, 1, 100);
+
     private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
 
     private final List<Configurable> targets = new ArrayList<>();
@@ -101,8 +104,8 @@ public class Settings {
     }
 
     private Map<String, Setting<?>> declared() {
-        Map<String, Setting<?>> declared = 
-                new TreeMap<>(Map.of(CALL_MEMORY_MB.key(), CALL_MEMORY_MB, INSTALL_TIMEOUT_S.key(), INSTALL_TIMEOUT_S));
+        Map<String, Setting<?>> declared = new TreeMap<>();
+        List.of(CALL_MEMORY_MB, INSTALL_TIMEOUT_S, INSTALL_CASES_PERCENT).forEach(own -> declared.put(own.key(), own));
         targets.forEach(target -> target.settings().forEach(setting -> declared.put(setting.key(), setting)));
         return declared;
     }
