@@ -21,6 +21,9 @@ final class Names {
     }
 
     void define(String name, int slot) {
+        if (name.isEmpty()) {
+            throw new InvalidModelException("an input or initialiser of a graph has no name");
+        }
         if (slots.put(name, slot) != null) {
             throw new InvalidModelException("\"" + name + "\" is defined twice");
         }

@@ -88,6 +88,14 @@ class GraphStructureTest {
     }
 
     @Test
+    void anInitialiserWithoutANameIsRefused() {
+        ModelProto.Builder model = graph(node("Neg", "x").to("y")).model(13).toBuilder();
+        model.getGraphBuilder().addInitializerBuilder().setDataType(1).addFloatData(1);
+
+        assertInvalid(model.build(), "has no name");
+    }
+
+    @Test
     void malformedAttributesAndInputsNameTheNode() {
         assertThatThrownBy(() -> op("Softmax", 13).with("axis", "last").run(floats(1)))
                 .isInstanceOf(InvalidModelException.class)
