@@ -11,7 +11,7 @@ public record Geometry(int lanes, int tileVectors) {
     public static final int TILE_ROWS = 6;
 
     /** The most terms that one call of a tile sums: a panel's share of them then fits the first-level cache. */
-    public static final int LEFT_TERMS = Integer.getInteger("kc", 384);
+    public static final int LEFT_TERMS = 384;
 
     /** The distance between rows of a tile's left operand. An odd number of cache lines spreads them over the sets. */
     public static final int LEFT_STRIDE = LEFT_TERMS + 16;

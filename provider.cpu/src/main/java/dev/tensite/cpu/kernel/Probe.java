@@ -7,8 +7,13 @@ import java.util.stream.IntStream;
  * branch is thrown away and the caller would be back in the interpreter.
  */
 public final class Probe {
-    /** A round of calls. Their sizes cycle with this period. */
-    private static final int CALLS = 12;
+    /**
+     * Calls without work, in each round. They count towards compilation and, unlike real ones, leave no garbage. With
+     * more of them the compiler would take a kernel's helpers for cold and not inline them; the tile has no helpers.
+     */
+    private static final int IDLE_CALLS = 28;
+
+    private static final int IDLE_TILE_CALLS = 100;
 
     private static final int ELEMENTS = 4096;
 
@@ -37,25 +42,43 @@ public final class Probe {
         return kernel;
     }
 
-    public void round() {
-        for (int call = 0; call < CALLS; call++) {
-            int vectors = call < 2 ? 16 : 1 + call % 3;
-            arguments.rows = call % 4 == 3 ? 5 : 1 + call % 2;
-            arguments.columns = vectors * lanes;
-            arguments.depth = 1 + call;
-            arguments.centred = call % 5 != 1;
-            if (spec instanceof KernelSpec.Tile tile) {
-                arguments.columns = (1 + call % 3) * tile.vectors() * lanes;
-                arguments.depth = 2 + 2 * (call % 8);
-            } else if (spec instanceof KernelSpec.Taps taps) {
-                arguments.rows *= taps.positions();
-                arguments.columns = (1 + call % 3) * lanes;
-                arguments.depth = call % 6;
-            } else if (spec instanceof KernelSpec.RowFold || spec instanceof KernelSpec.RowNorm) {
-                // With and without a tail, and with nothing but a tail.
-                arguments.columns -= call % 4;
+    /** Makes one round of calls, and returns about how many they were. */
+    public int round() {
+        switch (spec) {
+            case KernelSpec.Tile tile -> {
+                call(0, tile.vectors() * lanes, 2);
+                call(0, 2 * tile.vectors() * lanes, 12);
             }
-            kernel.run(arguments);
+            case KernelSpec.Taps taps -> {
+                call(taps.positions(), lanes, 0);
+                call(taps.positions(), lanes, 1);
+                call(2 * taps.positions(), 2 * lanes, 6);
+            }
+            case KernelSpec.Mapping _, KernelSpec.RowSoftmax _ -> {
+                call(1, lanes, 0);
+                call(2, 12 * lanes, 0);
+                call(6, 2 * lanes, 0);
+            }
+            case KernelSpec.RowFold _, KernelSpec.RowNorm _ -> {
+                // With and without a tail, and with nothing but a tail.
+                arguments.centred = false;
+                call(1, 3, 0);
+                arguments.centred = true;
+                call(2, 12 * lanes, 0);
+                call(2, 3 * lanes - 1, 0);
+            }
         }
+        int idle = spec instanceof KernelSpec.Tile ? IDLE_TILE_CALLS : IDLE_CALLS;
+        for (int i = 0; i < idle; i++) {
+            call(0, 0, 0);
+        }
+        return idle;
+    }
+
+    private void call(int rows, int columns, int depth) {
+        arguments.rows = rows;
+        arguments.columns = columns;
+        arguments.depth = depth;
+        kernel.run(arguments);
     }
 }

@@ -24,14 +24,16 @@ import org.slf4j.LoggerFactory;
 final class Warmer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Warmer.class);
 
-    /** Enough rounds to pass the compiler's thresholds. After them, it is a matter of waiting for it. */
-    private static final int EAGER_ROUNDS = 500;
+    /** Enough calls to pass the compiler's thresholds. After them, it is a matter of waiting for it. */
+    private static final int EAGER_CALLS = 7000;
 
-    /** About a minute of waiting. */
-    private static final int MAX_ROUNDS = 200_000;
+    private static final long TICK_NANOS = 1_000_000;
 
-    private static final int ROUNDS_PER_TURN = 10;
-    private static final long PAUSE_NANOS = 3_000_000;
+    /** Between rounds while waiting: the compiler drops a request for a method that has not run for 50 ms. */
+    private static final long PAUSE_NANOS = 8_000_000;
+
+    /** Some minutes of waiting. */
+    private static final int MAX_ROUNDS = 20_000;
 
     /** Warming few at a time gets the first ones, which are asked for first, ready soonest. */
     private static final int AT_ONCE = 4;
@@ -48,10 +50,16 @@ final class Warmer implements AutoCloseable {
         final KernelSlot slot;
         final Probe probe;
         int rounds;
+        int calls;
+        long lastTurn;
 
         Candidate(KernelSlot slot, Probe probe) {
             this.slot = slot;
             this.probe = probe;
+        }
+
+        boolean isDue() {
+            return calls < EAGER_CALLS || System.nanoTime() - lastTurn > PAUSE_NANOS;
         }
     }
 
@@ -94,10 +102,8 @@ final class Warmer implements AutoCloseable {
         try {
             ThreadMXBean allocations = (ThreadMXBean) ManagementFactory.getThreadMXBean();
             while (refill(active)) {
-                active.removeIf(candidate -> takeTurn(candidate, allocations));
-                if (!active.isEmpty() && active.stream().allMatch(candidate -> candidate.rounds > EAGER_ROUNDS)) {
-                    LockSupport.parkNanos(PAUSE_NANOS);
-                }
+                active.removeIf(candidate -> candidate.isDue() && takeTurn(candidate, allocations));
+                LockSupport.parkNanos(TICK_NANOS);
             }
         } catch (RuntimeException | Error e) {
             allWarm = false;
@@ -149,14 +155,14 @@ final class Warmer implements AutoCloseable {
     /** Returns whether the candidate needs no more turns. */
     private boolean takeTurn(Candidate candidate, ThreadMXBean allocations) {
         long before = allocations.getCurrentThreadAllocatedBytes();
-        for (int i = 0; i < ROUNDS_PER_TURN && !closed; i++) {
-            candidate.probe.round();
+        int rounds = candidate.calls < EAGER_CALLS ? 8 : 1;
+        for (int i = 0; i < rounds; i++) {
+            candidate.calls += candidate.probe.round();
         }
-        candidate.rounds += ROUNDS_PER_TURN;
-        // If the JVM counts no allocations, the kernel is taken on trust at the end of the eager rounds.
-        boolean warm = before < 0
-                ? candidate.rounds > 10 * EAGER_ROUNDS
-                : allocations.getCurrentThreadAllocatedBytes() == before;
+        // If the JVM counts no allocations, the kernel is taken on trust after some seconds.
+        boolean warm = before < 0 ? candidate.rounds > 1000 : allocations.getCurrentThreadAllocatedBytes() == before;
+        candidate.rounds += rounds;
+        candidate.lastTurn = System.nanoTime();
         if (warm && !closed) {
             candidate.slot.replace(candidate.probe.kernel());
             LOG.debug("{} is warm after {} rounds", candidate.slot.spec(), candidate.rounds);

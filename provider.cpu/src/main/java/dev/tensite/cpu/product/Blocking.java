@@ -15,8 +15,13 @@ record Blocking(Split rows, Split columns, int chunks) {
     /** With fewer rows, streaming the right operand once for each band would take longer than computing. */
     private static final int FEWEST_ROWS = 42;
 
+    private static final int MOST_ROWS = 144;
+
+    /** Elements of the left operand and the results in a band that fits the first-level cache. */
+    private static final int SHORT_BAND = 6144;
+
     /** Elements of the results of one task. */
-    private static final int TILE = 8192;
+    private static final int TILE = 16_384;
 
     /** A right operand of this size stays in the second-level cache from one band to the next. */
     private static final int RESIDENT = 1 << 16;
@@ -29,12 +34,10 @@ record Blocking(Split rows, Split columns, int chunks) {
     static Blocking of(int rowCount, PanelShape shape, Split terms, int mostChunks, int batches, int threads) {
         int width = shape.geometry().panelWidth();
         int depth = shape.depth();
-        int tile = Integer.getInteger("tile", TILE);
-        int most = Math.clamp(Integer.getInteger("lb", LEFT_BLOCK) / depth, Integer.getInteger("fr", FEWEST_ROWS), Integer.getInteger("mr", 144));
-        if (shape.size() <= Integer.getInteger("res", RESIDENT)) {
+        int most = Math.clamp(LEFT_BLOCK / depth, FEWEST_ROWS, MOST_ROWS);
+        if (shape.size() <= RESIDENT) {
             // Then short bands of whole rows keep the results in the nearest cache, and read and write memory in order.
-            most = Math.clamp(Integer.getInteger("sb", 6144) / (depth + shape.columns()), Integer.getInteger("sr", 24), most);
-            tile = Math.max(tile, 2 * most * 512);
+            most = Math.clamp(SHORT_BAND / (depth + shape.columns()), 4 * Geometry.TILE_ROWS, most);
         }
         // A slightly taller band is better than streaming the right operand twice.
         Split rows = Split.atMost(rowCount, rowCount < most * 3 / 2 ? rowCount + Geometry.TILE_ROWS : most, Geometry.TILE_ROWS);
@@ -42,7 +45,7 @@ record Blocking(Split rows, Split columns, int chunks) {
 
         // A band that is held whole serves a thread's next task too. One that is not is copied anew by each task.
         boolean held = chunks == terms.count();
-        Split columns = Split.atMost(shape.columns(), (held ? tile : 4 * TILE) / rows.size(0), width);
+        Split columns = Split.atMost(shape.columns(), (held ? TILE : 2 * TILE) / rows.size(0), width);
         double work = (double) Math.max(rowCount, Geometry.TILE_ROWS) * shape.size();
         int wanted = threads == 1 ? 1 : Math.ceilDiv((held ? TASKS_PER_THREAD : 2) * threads, batches);
         wanted = (int) Math.min(wanted, work / SMALLEST_TASK);

@@ -51,10 +51,10 @@ public final class Tiling {
         this.shape = shape;
         panelWidth = shape.geometry().panelWidth();
         chunks = Split.atMost(shape.depth(), mostTerms, 2);
-        group = Math.max(1, Integer.getInteger("gr", GROUP) / (chunks.step() * panelWidth)) * panelWidth;
+        group = Math.max(1, GROUP / (chunks.step() * panelWidth)) * panelWidth;
         lastPanel = tiles(kernels, shape.width((shape.columns() - 1) / panelWidth * panelWidth));
         fullPanel = tiles(kernels, shape.width(0));
-        fetching = (long) matrices * shape.size() < Integer.getInteger("ca", CACHED)
+        fetching = (long) matrices * shape.size() < CACHED
                 ? null
                 : kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, shape.geometry().tileVectors(), true));
     }

@@ -37,6 +37,8 @@ final class Winograd extends ParallelCommand {
     /** Elements of the transformed patches and their products in one task. */
     private static final int BLOCK = 49_152;
 
+    private static final int CACHED_WEIGHTS = 1 << 17;
+
     /** The point that counts once towards each of a patch's results, and so can carry the bias. */
     private static final int BIAS_POINT = 5;
 
@@ -60,7 +62,7 @@ final class Winograd extends ParallelCommand {
                 && window.dilations().equals(ones)
                 && Math.min(input.extent(1), result.extent(1)) >= FEWEST_CHANNELS
                 && Math.min(result.extent(2), result.extent(3)) >= 4
-                && result.size() / result.extent(1) >= 4 * Integer.getInteger("fp", FEWEST_PATCHES);
+                && result.size() / result.extent(1) >= 4 * FEWEST_PATCHES;
     }
 
     Winograd(Assembly assembly, WinogradInput input, WinogradFilters filters, @Nullable Placed bias, Pipeline epilogue) {
@@ -75,8 +77,8 @@ final class Winograd extends ParallelCommand {
         subtractBoth = kernels.map(MapOp.SUB_BOTH);
         sum = kernels.get(new KernelSpec.RowFold(MapOp.ADD));
         // Weights that outgrow the cache are read again for each band, so their bands are taller.
-        int fewest = shape.size() > Integer.getInteger("ws", 8192) ? Integer.getInteger("wf", 54) : 3 * Geometry.TILE_ROWS;
-        int most = Math.max(fewest, Integer.getInteger("wb", BLOCK) / POINTS / (shape.depth() + shape.columns()));
+        int fewest = (POINTS * (long) shape.size() > CACHED_WEIGHTS ? 9 : 3) * Geometry.TILE_ROWS;
+        int most = Math.max(fewest, BLOCK / POINTS / (shape.depth() + shape.columns()));
         patches = Split.atMost(input.count, most, Geometry.TILE_ROWS);
         int pieces = Math.max(Math.ceilDiv(assembly.threads(), patches.count()), Math.ceilDiv(shape.columns(), 512));
         columns = Split.into(shape.columns(), pieces, shape.geometry().panelWidth());

@@ -1,0 +1,71 @@
+package dev.tensite.cpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tensite.Tensor;
+import dev.tensite.core.trace.Term;
+import dev.tensite.cpu.kernel.Kernels;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The ways in which convolutions are computed, at sizes that need several blocks. */
+class ConvolutionTest {
+    private final CpuSite site = new CpuSite(Kernels.plain());
+
+    @AfterEach
+    void close() {
+        site.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        // batch, channels, height, width, filters, size, stride, pad, groups, kernel
+        "1, 16, 12, 12, 16, 3, 1, 1, 1, winograd conv",
+        "2, 17, 13, 31, 23, 3, 1, 0, 1, winograd conv",
+        "3, 24, 4, 5, 40, 3, 1, 4, 1, winograd conv",
+        "1, 389, 10, 10, 17, 3, 1, 1, 1, winograd conv",
+        "1, 201, 9, 9, 33, 3, 2, 1, 1, conv",
+        "1, 3, 61, 67, 8, 7, 2, 3, 1, conv",
+        "2, 24, 11, 13, 36, 3, 1, 1, 6, conv",
+        "2, 40, 9, 30, 50, 1, 2, 0, 2, pointwise conv",
+        "1, 530, 5, 23, 530, 5, 1, 2, 530, depthwise conv",
+        "2, 7, 9, 700, 21, 3, 2, 1, 7, depthwise conv",
+    })
+    void agreesWithTheReference(
+            int batch, int channels, int height, int width, int filters, int size, int stride, int pad, int groups, String kernel) {
+        Example example = Example.of(1, new int[] {batch, channels, height, width}, (x, source) -> {
+            Term weights = source.weight(filters, channels / groups, size, size);
+            return List.of(Example.conv(x, weights, stride, pad, groups).add(source.weight(filters, 1, 1)).max(0));
+        });
+        assertThat(example.assertAgrees(site, 2e-6).kernels).contains(kernel);
+    }
+
+    @Test
+    void winogradKeepsInfinitiesAndNanWhereTheyBelong() {
+        Random random = new Random(2);
+        float[] values = Example.gaussian(random, 16 * 12 * 12).toFloatArray();
+        values[14] = Float.POSITIVE_INFINITY;
+        values[144 + 16] = Float.NEGATIVE_INFINITY;
+        values[5 * 144 + 100] = Float.NaN;
+        Example example = Example.of(
+                random,
+                Tensor.of(values, 1, 16, 12, 12),
+                (x, source) -> List.of(Example.conv(x, source.weight(16, 16, 3, 3), 1, 1, 1)));
+        assertThat(example.assertAgrees(site, 2e-6).kernels).contains("winograd conv");
+    }
+
+    @Test
+    void aNetworkIsTransposedOnlyAtItsStart() {
+        Example example = Example.of(3, new int[] {1, 8, 10, 10}, (x, source) -> {
+            Term wide = Example.conv(x, source.weight(24, 8, 1, 1), 1, 0, 1).max(0);
+            Term filtered = Example.conv(wide, source.weight(24, 1, 3, 3), 1, 1, 24).add(wide);
+            Term gated = filtered.mul(filtered.mean(2, 3).sigmoid());
+            return List.of(Example.conv(gated, source.weight(5, 24, 3, 3), 2, 1, 1));
+        });
+        assertThat(example.assertAgrees(site, 1e-5).kernels).containsOnlyOnce("copy");
+    }
+}
