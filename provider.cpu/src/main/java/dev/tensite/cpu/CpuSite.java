@@ -111,7 +111,12 @@ public final class CpuSite implements TensorExecutor, Configurable, WarmUp, Trim
     }
 
     private List<Tensor> run(
-            Script script, ArenaSize arena, List<Tensor> inputs, Tensor[] outputs, CallContext context, int maxThreads) {
+            Script script,
+            ArenaSize arena,
+            List<Tensor> inputs,
+            Tensor[] outputs,
+            CallContext context,
+            int maxThreads) {
         runs.increment();
         Frame frame = null;
         workers.enter();

@@ -39,9 +39,13 @@ class CompilerTest {
                 "-XX:TieredStopAtLevel=3",
                 "-Xbatch",
                 "-XX:+PrintCompilation");
-        List<String> kernels = log.lines().filter(line -> line.contains("dev.tensite.cpu.simd")).toList();
+        List<String> kernels = log.lines()
+                .filter(line -> line.contains("dev.tensite.cpu.simd"))
+                .toList();
         assertThat(kernels).noneMatch(line -> line.contains("SKIPPED"));
-        long compiled = kernels.stream().filter(line -> line.matches(".* 3 .*::run \\(\\d+ bytes\\)")).count();
+        long compiled = kernels.stream()
+                .filter(line -> line.matches(".* 3 .*::run \\(\\d+ bytes\\)"))
+                .count();
         assertThat(log.lines().filter(line -> line.startsWith("kernels: "))).containsExactly("kernels: " + compiled);
     }
 
@@ -111,8 +115,13 @@ class CompilerTest {
                 System.out.println(report + "\nconforms: " + report.conforms());
 
                 Example example = CpuSiteTest.encoderLayer(45);
-                Executable executable = example.prepare(site, PrepareOptions.defaults().withMaxThreads(1));
-                long output = executable.run(example.inputs(), CallContext.unobserved()).getFirst().type().byteSize();
+                Executable executable =
+                        example.prepare(site, PrepareOptions.defaults().withMaxThreads(1));
+                long output = executable
+                        .run(example.inputs(), CallContext.unobserved())
+                        .getFirst()
+                        .type()
+                        .byteSize();
                 ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
                 long before = threads.getCurrentThreadAllocatedBytes();
                 executable.run(example.inputs(), CallContext.unobserved());

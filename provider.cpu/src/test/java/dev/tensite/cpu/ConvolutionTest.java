@@ -36,10 +36,21 @@ class ConvolutionTest {
         "2, 7, 9, 700, 21, 3, 2, 1, 7, depthwise conv",
     })
     void agreesWithTheReference(
-            int batch, int channels, int height, int width, int filters, int size, int stride, int pad, int groups, String kernel) {
+            int batch,
+            int channels,
+            int height,
+            int width,
+            int filters,
+            int size,
+            int stride,
+            int pad,
+            int groups,
+            String kernel) {
         Example example = Example.of(1, new int[] {batch, channels, height, width}, (x, source) -> {
             Term weights = source.weight(filters, channels / groups, size, size);
-            return List.of(Example.conv(x, weights, stride, pad, groups).add(source.weight(filters, 1, 1)).max(0));
+            return List.of(Example.conv(x, weights, stride, pad, groups)
+                    .add(source.weight(filters, 1, 1))
+                    .max(0));
         });
         assertThat(example.assertAgrees(site, 2e-6).kernels).contains(kernel);
     }
@@ -62,7 +73,8 @@ class ConvolutionTest {
     void aNetworkIsTransposedOnlyAtItsStart() {
         Example example = Example.of(3, new int[] {1, 8, 10, 10}, (x, source) -> {
             Term wide = Example.conv(x, source.weight(24, 8, 1, 1), 1, 0, 1).max(0);
-            Term filtered = Example.conv(wide, source.weight(24, 1, 3, 3), 1, 1, 24).add(wide);
+            Term filtered =
+                    Example.conv(wide, source.weight(24, 1, 3, 3), 1, 1, 24).add(wide);
             Term gated = filtered.mul(filtered.mean(2, 3).sigmoid());
             return List.of(Example.conv(gated, source.weight(5, 24, 3, 3), 2, 1, 1));
         });

@@ -85,7 +85,8 @@ class CpuSiteTest {
         };
         IntConsumer prepare = rows -> {
             List<TensorType> types = List.of(TensorType.of(ElementType.FLOAT32, rows, 40));
-            Program program = Trace.program(scope, types, (trace, x) -> List.of(x.getFirst().matmul(trace.constant(weight))));
+            Program program = Trace.program(
+                    scope, types, (trace, x) -> List.of(x.getFirst().matmul(trace.constant(weight))));
             site.prepare(program, PrepareOptions.defaults()).close();
         };
         IntStream.of(1, 7, 300).forEach(prepare);
@@ -105,7 +106,8 @@ class CpuSiteTest {
             return List.of(result);
         });
         long tensor = 256 * 256 * Float.BYTES;
-        chain.prepare(site, PrepareOptions.defaults().withMaxCallBytes(4 * tensor)).close();
+        chain.prepare(site, PrepareOptions.defaults().withMaxCallBytes(4 * tensor))
+                .close();
         assertThatThrownBy(() -> chain.prepare(site, PrepareOptions.defaults().withMaxCallBytes(2 * tensor)))
                 .isInstanceOf(LimitExceededException.class)
                 .hasMessageContaining("above the limit of " + 2 * tensor);
@@ -152,7 +154,9 @@ class CpuSiteTest {
             List<Tensor> alone = example.runOn(site, CallContext.unobserved());
             site.configure(Map.of("threads", "20"));
             Executable shared = example.prepare(site, PrepareOptions.defaults());
-            calls.addAll(Collections.nCopies(16, () -> shared.run(example.inputs(), CallContext.unobserved()).equals(alone)));
+            calls.addAll(Collections.nCopies(
+                    16,
+                    () -> shared.run(example.inputs(), CallContext.unobserved()).equals(alone)));
         }
         Collections.shuffle(calls, new Random(1));
         try (ExecutorService callers = Executors.newVirtualThreadPerTaskExecutor()) {

@@ -33,7 +33,8 @@ record Example(WeightScope scope, Program program, List<Tensor> inputs) {
     }
 
     static Tensor gaussian(Random random, int... shape) {
-        float[] values = new float[(int) TensorType.of(ElementType.FLOAT32, shape).size()];
+        float[] values =
+                new float[(int) TensorType.of(ElementType.FLOAT32, shape).size()];
         for (int i = 0; i < values.length; i++) {
             values[i] = (float) random.nextGaussian();
         }
@@ -48,7 +49,9 @@ record Example(WeightScope scope, Program program, List<Tensor> inputs) {
     static Example of(Random random, Tensor input, BiFunction<Term, Source, List<Term>> steps) {
         WeightScope scope = new WeightScope("example");
         Program program = Trace.program(
-                scope, List.of(input.type()), (trace, terms) -> steps.apply(terms.getFirst(), new Source(trace, random)));
+                scope,
+                List.of(input.type()),
+                (trace, terms) -> steps.apply(terms.getFirst(), new Source(trace, random)));
         return new Example(scope, program, List.of(input));
     }
 

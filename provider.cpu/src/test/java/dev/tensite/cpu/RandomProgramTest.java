@@ -28,7 +28,8 @@ class RandomProgramTest {
                 int[] shape = new Random(seed).ints(4, 1, 20).toArray();
                 shape[0] = 1 + shape[0] % 3;
                 Example example = Example.of(seed, shape, RandomProgramTest::steps);
-                assertThatCode(() -> assertThat(example.assertAgrees(site, 1e-3).misses).isEmpty())
+                assertThatCode(() -> assertThat(example.assertAgrees(site, 1e-3).misses)
+                                .isEmpty())
                         .as("seed %d", seed)
                         .doesNotThrowAnyException();
             }
@@ -62,17 +63,33 @@ class RandomProgramTest {
             case 7 -> x.trace().concat(axis, List.of(x, earlierLike(x, terms).tanh()));
             case 8 -> x.pad(random.ints(4, 0, 2).toArray(), random.ints(4, 0, 2).toArray(), x.scalar(1));
             case 9 -> random.nextBoolean() ? Softmax.of(x, axis) : LayerNorm.of(x, 0.5, random.nextBoolean());
-            case 10 -> x.gather(axis, x.trace().longs(random.longs(5, -extent, extent).toArray()));
-            case 11 -> x.matmul(source.weight(x.extent(3), x.extent(3))).mul(0.25).add(earlierLike(x, terms));
-            case 12 -> Softmax.of(x.matmul(x.transpose(0, 1, 3, 2)).mul(0.05), 3).matmul(earlierLike(x, terms));
-            case 13 -> Example.conv(x, source.weight(x.extent(1), 1, 3, 3), 1, 1, x.extent(1)).mul(0.3).add(earlierLike(x, terms));
-            case 14 -> Example.conv(x, source.weight(16 + random.nextInt(9), x.extent(1), 3, 3), 1 + random.nextInt(3) / 2, 1, 1).mul(0.1);
+            case 10 ->
+                x.gather(axis, x.trace().longs(random.longs(5, -extent, extent).toArray()));
+            case 11 ->
+                x.matmul(source.weight(x.extent(3), x.extent(3))).mul(0.25).add(earlierLike(x, terms));
+            case 12 ->
+                Softmax.of(x.matmul(x.transpose(0, 1, 3, 2)).mul(0.05), 3).matmul(earlierLike(x, terms));
+            case 13 ->
+                Example.conv(x, source.weight(x.extent(1), 1, 3, 3), 1, 1, x.extent(1))
+                        .mul(0.3)
+                        .add(earlierLike(x, terms));
+            case 14 ->
+                Example.conv(
+                                x,
+                                source.weight(16 + random.nextInt(9), x.extent(1), 3, 3),
+                                1 + random.nextInt(3) / 2,
+                                1,
+                                1)
+                        .mul(0.1);
             default -> x.sub(x.reduce(Fold.MAX, axis)).sigmoid();
         };
     }
 
     /** The earliest term of the same shape, which may be the term itself. */
     private static Term earlierLike(Term x, List<Term> terms) {
-        return terms.stream().filter(term -> term.type().equals(x.type())).findFirst().orElseThrow();
+        return terms.stream()
+                .filter(term -> term.type().equals(x.type()))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -1,6 +1,7 @@
 package dev.tensite.cpu.kernel;
 
 /** Rows of adjacent elements in an array. A stride of 0 repeats one row. Mutable, so that warm calls allocate nothing. */
+@SuppressWarnings("ReferenceEquality")
 public final class Block {
     /** Kernels may read this many elements past a row's end, so every array has them to spare. */
     public static final int SLACK = 16;

@@ -22,7 +22,8 @@ public final class Kernels implements AutoCloseable {
     private final @Nullable Warmer warmer;
     private final ConcurrentMap<KernelSpec, KernelSlot> slots = new ConcurrentHashMap<>();
 
-    private Kernels(String description, Geometry geometry, Function<KernelSpec, Kernel> first, @Nullable Warmer warmer) {
+    private Kernels(
+            String description, Geometry geometry, Function<KernelSpec, Kernel> first, @Nullable Warmer warmer) {
         this.description = description;
         this.geometry = geometry;
         this.first = first;
@@ -38,7 +39,8 @@ public final class Kernels implements AutoCloseable {
     /** Plain loops at first, each replaced by its vector kernel once that is compiled. */
     public static Kernels warming(VectorSource vectors) {
         Geometry geometry = Geometry.of(vectors.lanes());
-        Kernels kernels = new Kernels(describe(vectors), geometry, spec -> PlainKernels.create(spec, geometry), new Warmer(vectors));
+        Kernels kernels = new Kernels(
+                describe(vectors), geometry, spec -> PlainKernels.create(spec, geometry), new Warmer(vectors));
         // Nearly every model spends most of its time in this one, so it warms while the first model loads.
         kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors(), false));
         return kernels;
@@ -48,7 +50,10 @@ public final class Kernels implements AutoCloseable {
     public static Kernels cold(VectorSource vectors) {
         Geometry geometry = Geometry.of(vectors.lanes());
         return new Kernels(
-                describe(vectors), geometry, spec -> isVectorised(spec) ? vectors.create(spec) : PlainKernels.create(spec, geometry), null);
+                describe(vectors),
+                geometry,
+                spec -> isVectorised(spec) ? vectors.create(spec) : PlainKernels.create(spec, geometry),
+                null);
     }
 
     private static boolean isVectorised(KernelSpec spec) {

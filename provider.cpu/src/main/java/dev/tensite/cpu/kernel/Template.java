@@ -18,7 +18,8 @@ public final class Template {
     public static Kernel instantiate(MethodHandles.Lookup lookup, Class<? extends Kernel> template, Object constant) {
         try (InputStream bytes = template.getResourceAsStream(template.getSimpleName() + ".class")) {
             byte[] code = Objects.requireNonNull(bytes, template.getName()).readAllBytes();
-            Class<?> copy = lookup.defineHiddenClassWithClassData(code, constant, true).lookupClass();
+            Class<?> copy =
+                    lookup.defineHiddenClassWithClassData(code, constant, true).lookupClass();
             Constructor<?> constructor = copy.getDeclaredConstructor();
             constructor.setAccessible(true);
             return (Kernel) constructor.newInstance();

@@ -168,7 +168,9 @@ final class Warmer implements AutoCloseable {
             LOG.debug("{} is warm after {} rounds", candidate.slot.spec(), candidate.rounds);
         } else if (candidate.rounds >= MAX_ROUNDS) {
             allWarm = false;
-            LOG.warn("This JVM does not compile the vector kernel {}, so it stays on plain loops", candidate.slot.spec());
+            LOG.warn(
+                    "This JVM does not compile the vector kernel {}, so it stays on plain loops",
+                    candidate.slot.spec());
             return true;
         }
         return warm;

@@ -55,7 +55,8 @@ final class Boundary {
         Placed target = assembly.allocate(type.elementType(), type.shape());
         regions.add(target.region());
         Command command = frame -> {
-            List<Tensor> tensors = arguments.stream().map(argument -> argument.apply(frame)).toList();
+            List<Tensor> tensors =
+                    arguments.stream().map(argument -> argument.apply(frame)).toList();
             List<Tensor> results =
                     Interpreter.evaluate(node.operation(), tensors, List.of(type), node.label(), frame.context());
             load(frame, results.getFirst(), target);

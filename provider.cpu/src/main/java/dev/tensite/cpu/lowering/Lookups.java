@@ -69,7 +69,8 @@ final class Lookups {
         // With one axis of indices the result has the operand's axes, and can keep their order in memory.
         boolean sameAxes = indices.rank() == 1;
         int[] order = sameAxes ? operand.layout().order() : Axes.natural(operand.rank());
-        Placed data = operand.layout().select(order).isRowMajor() ? operand : Pipelines.rearrange(assembly, operand, order);
+        Placed data =
+                operand.layout().select(order).isRowMajor() ? operand : Pipelines.rearrange(assembly, operand, order);
         Placed target = assembly.allocate(data.type(), shape, sameAxes ? order : Axes.natural(shape.length));
         int slice = Layout.dense(data.shape(), order).stride(axis);
         Constant constant = data.region().constant();
@@ -79,7 +80,11 @@ final class Lookups {
         } else {
             assembly.use(data.region());
         }
-        assembly.add("gather", new Gathering(data, table, axis, slice, picks, target.region()), picks.region(), target.region());
+        assembly.add(
+                "gather",
+                new Gathering(data, table, axis, slice, picks, target.region()),
+                picks.region(),
+                target.region());
         return target;
     }
 

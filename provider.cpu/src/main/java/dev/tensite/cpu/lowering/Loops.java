@@ -49,11 +49,13 @@ final class Loops {
     List<Placed> append(Node node, List<Placed> operands, UnaryOperator<List<Placed>> body) {
         List<Placed> inputs = new ArrayList<>(operands);
         for (int i = 0; i < loop.carried(); i++) {
-            carried.add(Pipelines.rearrange(assembly, operands.get(i), Axes.natural(operands.get(i).rank())));
+            carried.add(Pipelines.rearrange(
+                    assembly, operands.get(i), Axes.natural(operands.get(i).rank())));
             inputs.set(i, carried.getLast());
         }
         List<Placed> results = new ArrayList<>(carried);
-        for (Value output : node.outputs().subList(loop.carried(), node.outputs().size())) {
+        for (Value output :
+                node.outputs().subList(loop.carried(), node.outputs().size())) {
             results.add(allocate(output.type()));
         }
         if (loop.trips() == 0) {
@@ -91,7 +93,8 @@ final class Loops {
         List<Placed> detached = new ArrayList<>();
         for (Placed output : outputs) {
             // An output may be a view of a carried value, which is about to be overwritten.
-            boolean isCarried = carried.stream().anyMatch(value -> value.region().equals(output.region()));
+            boolean isCarried =
+                    carried.stream().anyMatch(value -> value.region().equals(output.region()));
             detached.add(isCarried ? Pipelines.rearrange(assembly, output, Axes.natural(output.rank())) : output);
         }
         for (int i = 0; i < outputs.size(); i++) {

@@ -23,7 +23,8 @@ final class Movement {
     }
 
     Placed view(View view, Placed operand) {
-        return restride(operand, new Layout(view.shape().toArray(), view.strides().toArray(), view.offset()));
+        return restride(
+                operand, new Layout(view.shape().toArray(), view.strides().toArray(), view.offset()));
     }
 
     Placed reshape(Placed operand, int[] shape) {
@@ -48,12 +49,14 @@ final class Movement {
                 return Pipelines.rearrange(assembly, operand, order).with(onCopy);
             }
         }
-        return Pipelines.rearrange(assembly, operand, Axes.natural(shape.length)).with(view);
+        return Pipelines.rearrange(assembly, operand, Axes.natural(shape.length))
+                .with(view);
     }
 
     Placed concat(int axis, List<Placed> parts, int[] shape) {
         Placed largest = Collections.max(parts, Comparator.comparingInt(Placed::size));
-        Placed target = assembly.allocate(largest.type(), shape, largest.layout().order());
+        Placed target =
+                assembly.allocate(largest.type(), shape, largest.layout().order());
         int done = 0;
         for (Placed part : parts) {
             Pipelines.copy(assembly, part, target.with(target.layout().slice(axis, done, part.extent(axis))));
@@ -63,13 +66,17 @@ final class Movement {
     }
 
     Placed pad(Pad pad, Placed operand, Placed filler, int[] shape) {
-        Placed target = assembly.allocate(operand.type(), shape, operand.layout().order());
+        Placed target =
+                assembly.allocate(operand.type(), shape, operand.layout().order());
         Layout rest = target.layout();
         for (int axis = 0; axis < shape.length; axis++) {
             int before = pad.before().get(axis);
             int extent = operand.extent(axis);
             Pipelines.copy(assembly, filler, target.with(rest.slice(axis, 0, before)));
-            Pipelines.copy(assembly, filler, target.with(rest.slice(axis, before + extent, pad.after().get(axis))));
+            Pipelines.copy(
+                    assembly,
+                    filler,
+                    target.with(rest.slice(axis, before + extent, pad.after().get(axis))));
             rest = rest.slice(axis, before, extent);
         }
         Pipelines.copy(assembly, operand, target.with(rest));

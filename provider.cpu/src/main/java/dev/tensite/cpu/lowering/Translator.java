@@ -86,7 +86,8 @@ public final class Translator {
         List<Placed> outputs = translator.inline(program, inputs);
         assembly.workFor(null);
         for (int i = 0; i < outputs.size(); i++) {
-            translator.boundary.output(i, outputs.get(i), program.outputs().get(i).type());
+            translator.boundary.output(
+                    i, outputs.get(i), program.outputs().get(i).type());
         }
     }
 
@@ -114,7 +115,8 @@ public final class Translator {
             Placed placed = values[value.id()];
             if (placed == null) {
                 TensorType type = value.type();
-                placed = new Placed(Region.of(value.constant().orElseThrow()), type.elementType(), Layout.rowMajor(type.shape()));
+                placed = new Placed(
+                        Region.of(value.constant().orElseThrow()), type.elementType(), Layout.rowMajor(type.shape()));
                 values[value.id()] = placed;
             }
             found.add(placed);
@@ -176,10 +178,12 @@ public final class Translator {
     private @Nullable Placed product(Operation operation, List<Placed> operands, int[] shape, Epilogue epilogue) {
         Placed first = operands.getFirst();
         return switch (operation) {
-            case MatMul _ when first.type().isFloat() && !first.region().isWide() ->
+            case MatMul _
+            when first.type().isFloat() && !first.region().isWide() ->
                 MatMuls.floats(assembly, first, operands.get(1), shape, epilogue);
             case IntegerMatMul _ -> MatMuls.integers(assembly, operands, shape, epilogue);
-            case Conv conv when Convolutions.accepts(conv, first) ->
+            case Conv conv
+            when Convolutions.accepts(conv, first) ->
                 Convolutions.append(assembly, conv, first, operands.get(1), shape, epilogue);
             default -> null;
         };

@@ -3,6 +3,9 @@ package dev.tensite.cpu.memory;
 import dev.tensite.cpu.kernel.Arguments;
 import dev.tensite.cpu.kernel.Block;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
 
 /** The small buffers of one thread in one call. They grow to what the commands ask for, which is about a core's cache. */
 public final class Scratch {
@@ -19,7 +22,12 @@ public final class Scratch {
         BETWEEN
     }
 
-    private static final int USES = Use.values().length;
+    private static final class Buffers {
+        float[] floats = new float[0];
+        long[] longs = new long[0];
+        int[] ints = new int[0];
+    }
+
     private static final int ARGUMENT_SETS = 16;
 
     public final Codec codec = new Codec();
@@ -34,39 +42,54 @@ public final class Scratch {
     public final Block tile = new Block();
 
     private final Arguments[] steps = new Arguments[ARGUMENT_SETS];
-    private final float[][] floats = new float[USES][0];
-    private final long[][] longs = new long[USES][0];
-    private final int[][] ints = new int[USES][0];
+    private final Map<Use, Buffers> buffers = new EnumMap<>(Use.class);
     private float[] zeros = new float[0];
     private Block[] blocks = new Block[0];
 
+    private long bytes;
     private long leftJob = -1;
     private int leftBand;
 
     Scratch() {
+        for (Use use : Use.values()) {
+            buffers.put(use, new Buffers());
+        }
         Arrays.setAll(steps, _ -> new Arguments());
     }
 
     /** An array of at least this size, with stale content. */
     public float[] floats(Use use, int size) {
-        if (floats[use.ordinal()].length < size + Block.SLACK) {
-            floats[use.ordinal()] = new float[roomFor(size)];
+        Buffers own = buffersFor(use);
+        if (own.floats.length - Block.SLACK < size) {
+            bytes -= 4L * own.floats.length;
+            own.floats = new float[roomFor(size)];
+            bytes += 4L * own.floats.length;
         }
-        return floats[use.ordinal()];
+        return own.floats;
     }
 
     public long[] longs(Use use, int size) {
-        if (longs[use.ordinal()].length < size + Block.SLACK) {
-            longs[use.ordinal()] = new long[roomFor(size)];
+        Buffers own = buffersFor(use);
+        if (own.longs.length - Block.SLACK < size) {
+            bytes -= 8L * own.longs.length;
+            own.longs = new long[roomFor(size)];
+            bytes += 8L * own.longs.length;
         }
-        return longs[use.ordinal()];
+        return own.longs;
     }
 
     public int[] ints(Use use, int size) {
-        if (ints[use.ordinal()].length < size) {
-            ints[use.ordinal()] = new int[roomFor(size)];
+        Buffers own = buffersFor(use);
+        if (own.ints.length < size) {
+            bytes -= 4L * own.ints.length;
+            own.ints = new int[roomFor(size)];
+            bytes += 4L * own.ints.length;
         }
-        return ints[use.ordinal()];
+        return own.ints;
+    }
+
+    private Buffers buffersFor(Use use) {
+        return Objects.requireNonNull(buffers.get(use));
     }
 
     /** Whether the last task of this thread in the same job asked for the same band, which the caller loads if not. */
@@ -103,11 +126,7 @@ public final class Scratch {
     }
 
     long bytes() {
-        long total = 4L * zeros.length;
-        for (int use = 0; use < USES; use++) {
-            total += 4L * floats[use].length + 8L * longs[use].length + 4L * ints[use].length;
-        }
-        return total;
+        return bytes + 4L * zeros.length;
     }
 
     /** Lets go of the arrays that kernels last worked on, which may be weights or an outgrown arena. */

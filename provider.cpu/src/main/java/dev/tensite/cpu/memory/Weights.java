@@ -21,7 +21,7 @@ public final class Weights {
     private static final int SMALL_TOTAL = 1 << 19;
 
     private final ReentrantLock lock = new ReentrantLock();
-    private final Map<Constant, Forms> forms = new IdentityHashMap<>();
+    private final IdentityHashMap<Constant, Forms> forms = new IdentityHashMap<>();
     private final List<Slab> slabs = new ArrayList<>();
     private long total;
 

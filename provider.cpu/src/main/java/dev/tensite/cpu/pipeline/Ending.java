@@ -45,6 +45,7 @@ public record Ending(@Nullable Placed bias, Expression expression) {
 
     /** Makes the pipeline for the next command, as {@link Pipelines#epilogue} does. */
     public Pipeline toPipeline(Assembly assembly, Placed target, int[] order, Region left, Region right) {
-        return Pipelines.epilogue(assembly, expression, target, order, left, right, bias == null ? left : bias.region());
+        return Pipelines.epilogue(
+                assembly, expression, target, order, left, right, bias == null ? left : bias.region());
     }
 }

@@ -27,9 +27,7 @@ final class Listing {
         this.assembly = assembly;
         Expression root = Peepholes.simplify(expression, assembly.constants());
         if (root.arguments.isEmpty()) {
-            root = root.wide
-                    ? Expression.apply(WideKernels.COPY, true, root)
-                    : Expression.apply(MapOp.COPY, root);
+            root = root.wide ? Expression.apply(WideKernels.COPY, true, root) : Expression.apply(MapOp.COPY, root);
         }
         SequencedMap<Expression, Integer> uses = root.parts();
         Map<Expression, Integer> slots = new HashMap<>();
@@ -101,7 +99,8 @@ final class Listing {
     List<Region> overwritable(Layout[] layouts) {
         List<Region> regions = new ArrayList<>();
         for (int i = 0; i < operands.size(); i++) {
-            if (layouts[i + 1].merged().equals(layouts[0].merged()) && !regions.contains(operands.get(i).region())) {
+            if (layouts[i + 1].merged().equals(layouts[0].merged())
+                    && !regions.contains(operands.get(i).region())) {
                 regions.add(operands.get(i).region());
             }
         }

@@ -72,7 +72,8 @@ final class Matrix {
             int at = region.base() + rows.offsetOf(row + done) + column * columnStride;
             int end = Math.min(count, done + run - (row + done) % run);
             // Memory is walked along its smaller stride; the block is in the nearest cache either way.
-            boolean down = isTransposed() && Math.abs(rowStride) < Math.abs(columnStride) && end - done >= 8 && rowStride != 0;
+            boolean down =
+                    isTransposed() && Math.abs(rowStride) < Math.abs(columnStride) && end - done >= 8 && rowStride != 0;
             int inBlock = block.offset + done * block.stride;
             int lines = down ? columns : end - done;
             int length = down ? end - done : columns;

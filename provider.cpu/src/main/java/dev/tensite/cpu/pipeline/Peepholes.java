@@ -73,7 +73,8 @@ final class Peepholes {
                     : Expression.apply(MapOp.RAISE, value, limit);
         }
         if (absorbs(value, MapOp.ADD_RAISE)) {
-            return Expression.apply(MapOp.CLAMP, Expression.apply(MapOp.ADD, inner.get(0), inner.get(1)), inner.get(2), limit);
+            return Expression.apply(
+                    MapOp.CLAMP, Expression.apply(MapOp.ADD, inner.get(0), inner.get(1)), inner.get(2), limit);
         }
         return absorbs(value, MapOp.RAISE)
                 ? Expression.apply(MapOp.CLAMP, inner.get(0), inner.get(1), limit)

@@ -75,7 +75,8 @@ public final class Pipelines {
      *
      * @param read what the command itself reads, and so the result must not overwrite
      */
-    public static Pipeline epilogue(Assembly assembly, Expression expression, Placed target, int[] order, Region... read) {
+    public static Pipeline epilogue(
+            Assembly assembly, Expression expression, Placed target, int[] order, Region... read) {
         Listing listing = new Listing(assembly, expression);
         Layout[] layouts = listing.layouts(target, order);
         List<Region> overwritable = listing.overwritable(layouts);
@@ -179,7 +180,13 @@ public final class Pipelines {
             int band = task / columns.count();
             int strip = task % columns.count();
             pipeline.run(
-                    frame, scratch, rows.start(band), rows.size(band), columns.start(strip), columns.size(strip), false);
+                    frame,
+                    scratch,
+                    rows.start(band),
+                    rows.size(band),
+                    columns.start(strip),
+                    columns.size(strip),
+                    false);
         }
     }
 }

@@ -49,7 +49,8 @@ public final class Translation {
             case Compare relation -> Typed.of(compare(relation, x, operands.get(1)), ElementType.BOOL);
             case Select _ -> select(x, operands.get(1), operands.get(2));
             case Cast cast -> Casts.cast(x, cast.target());
-            case Gelu gelu when !x.expression().wide ->
+            case Gelu gelu
+            when !x.expression().wide ->
                 onFloats(gelu.approximate() ? MapOp.GELU_TANH : MapOp.GELU, x.type(), x.expression());
             default -> null;
         };

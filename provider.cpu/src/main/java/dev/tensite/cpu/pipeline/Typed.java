@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *     stated in int32, stay on vector kernels
  * @param bound no value of {@code exact} is larger in size
  */
-public record Typed(Expression expression, ElementType type, @Nullable Expression exact, long bound) {
+public record Typed(
+        Expression expression, ElementType type, @Nullable Expression exact, long bound) {
     /** Floats hold every whole number up to this. */
     public static final long EXACT_LIMIT = 1 << 24;
 
@@ -21,7 +22,7 @@ public record Typed(Expression expression, ElementType type, @Nullable Expressio
 
     public static Typed of(Expression expression, ElementType type) {
         boolean small = !type.isFloat() && !expression.wide;
-        return new Typed(expression, type, small ? expression : null, small ? 1L << 8 * type.byteSize() : 0);
+        return new Typed(expression, type, small ? expression : null, small ? 1L << (8 * type.byteSize()) : 0);
     }
 
     /** Whole numbers of a wide integer type that can hold them, computed as floats. */

@@ -88,7 +88,8 @@ public final class Words {
         boolean unsigned = type.isUnsigned();
         return switch (relation) {
             case EQUAL -> type.isFloat() ? (x, y) -> real(x) == real(y) ? 1 : 0 : (x, y) -> x == y ? 1 : 0;
-            case LESS -> type.isFloat() ? (x, y) -> real(x) < real(y) ? 1 : 0 : (x, y) -> order(x, y, unsigned) < 0 ? 1 : 0;
+            case LESS ->
+                type.isFloat() ? (x, y) -> real(x) < real(y) ? 1 : 0 : (x, y) -> order(x, y, unsigned) < 0 ? 1 : 0;
             case LESS_EQUAL ->
                 type.isFloat() ? (x, y) -> real(x) <= real(y) ? 1 : 0 : (x, y) -> order(x, y, unsigned) <= 0 ? 1 : 0;
         };

@@ -10,7 +10,6 @@ public final class Daemons {
         Thread thread = Thread.ofPlatform()
                 .name(name)
                 .daemon()
-                .priority(Thread.NORM_PRIORITY)
                 .inheritInheritableThreadLocals(false)
                 .unstarted(body);
         thread.setContextClassLoader(null);

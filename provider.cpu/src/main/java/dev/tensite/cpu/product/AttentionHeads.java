@@ -55,7 +55,8 @@ public final class AttentionHeads extends ParallelCommand {
     private record Operand(Region region, Layout heads, int rowStride, int columnStride) {
         static Operand of(Placed value, int[] headShape) {
             Layout layout = value.layout();
-            Layout heads = layout.leading(layout.rank() - 2).broadcast(headShape).merged();
+            Layout heads =
+                    layout.leading(layout.rank() - 2).broadcast(headShape).merged();
             return new Operand(value.region(), heads, layout.stride(-2), layout.stride(-1));
         }
 
@@ -68,10 +69,13 @@ public final class AttentionHeads extends ParallelCommand {
     public static Placed append(Assembly assembly, List<Placed> operands, double scale, int[] shape) {
         int rank = shape.length;
         List<Placed> ready = new ArrayList<>(operands);
-        Placed queries = Pipelines.unitAlong(assembly, operands.get(0), operands.get(0).rank() - 1);
+        Placed queries =
+                Pipelines.unitAlong(assembly, operands.get(0), operands.get(0).rank() - 1);
         ready.set(0, queries);
         if (operands.size() > 3) {
-            ready.set(3, maskRows(assembly, operands.get(3), shape, operands.get(1).extent(-1)));
+            ready.set(
+                    3,
+                    maskRows(assembly, operands.get(3), shape, operands.get(1).extent(-1)));
         }
         // Laid out like the queries, the result needs no copy when the heads are joined again.
         int[] order = queries.rank() == rank ? Axes.withLast(queries.layout().order(), rank - 1) : Axes.natural(rank);
@@ -87,14 +91,17 @@ public final class AttentionHeads extends ParallelCommand {
         own[own.length - 1] = keyCount;
         int[] scores = resultShape.clone();
         scores[scores.length - 1] = keyCount;
-        return Pipelines.unitAlong(assembly, mask.broadcast(own), own.length - 1).broadcast(scores);
+        return Pipelines.unitAlong(assembly, mask.broadcast(own), own.length - 1)
+                .broadcast(scores);
     }
 
     private AttentionHeads(Assembly assembly, List<Placed> operands, float scale, Placed target) {
         Layout headLayout = target.layout().leading(target.rank() - 2);
         int[] headShape = headLayout.shape();
         Placed rows = operands.getFirst();
-        Layout starts = rows.layout().leading(rows.rank() - 1).broadcast(target.layout().leading(target.rank() - 1).shape());
+        Layout starts = rows.layout()
+                .leading(rows.rank() - 1)
+                .broadcast(target.layout().leading(target.rank() - 1).shape());
         queries = new StridedRows(assembly.kernels(), rows.region(), starts, target.extent(-2));
         keys = Operand.of(operands.get(1), headShape);
         values = Operand.of(operands.get(2), headShape);
@@ -152,7 +159,8 @@ public final class AttentionHeads extends ParallelCommand {
         int count = keyShape.columns();
         int stride = keyShape.geometry().pad(count);
         float[] scores = scratch.floats(Scratch.Use.BETWEEN, Math.multiplyExact(rows + 1, stride));
-        scoring.load(frame, scratch, queries, head, row, rows, 0, scoring.chunks().count());
+        scoring.load(
+                frame, scratch, queries, head, row, rows, 0, scoring.chunks().count());
         a.y.set(packed, 0, 0);
         Tiling.start(frame, scores, 0, rows, stride, null, 0);
         a.out.set(scores, 0, stride);

@@ -40,8 +40,10 @@ record Blocking(Split rows, Split columns, int chunks) {
             most = Math.clamp(SHORT_BAND / (depth + shape.columns()), 4 * Geometry.TILE_ROWS, most);
         }
         // A slightly taller band is better than streaming the right operand twice.
-        Split rows = Split.atMost(rowCount, rowCount < most * 3 / 2 ? rowCount + Geometry.TILE_ROWS : most, Geometry.TILE_ROWS);
-        int chunks = Math.clamp(LEFT_BLOCK * 3 / 2 / (rows.size(0) * terms.step()), 1, Math.min(terms.count(), mostChunks));
+        Split rows = Split.atMost(
+                rowCount, rowCount < most * 3 / 2 ? rowCount + Geometry.TILE_ROWS : most, Geometry.TILE_ROWS);
+        int chunks =
+                Math.clamp(LEFT_BLOCK * 3 / 2 / (rows.size(0) * terms.step()), 1, Math.min(terms.count(), mostChunks));
 
         // A band that is held whole serves a thread's next task too. One that is not is copied anew by each task.
         boolean held = chunks == terms.count();

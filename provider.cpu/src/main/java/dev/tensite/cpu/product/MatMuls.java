@@ -60,11 +60,18 @@ public final class MatMuls {
     }
 
     private static void multiply(
-            Assembly assembly, String name, Placed matrices, Panels right, Ending ending, boolean longSums, Placed target) {
+            Assembly assembly,
+            String name,
+            Placed matrices,
+            Panels right,
+            Ending ending,
+            boolean longSums,
+            Placed target) {
         Placed left = Pipelines.unitAlong(assembly, matrices, matrices.rank() - 1);
         int rank = target.rank();
         Layout rows = target.layout().leading(rank - 1);
-        Layout starts = left.layout().leading(left.rank() - 1).broadcast(rows.shape()).merged();
+        Layout starts =
+                left.layout().leading(left.rank() - 1).broadcast(rows.shape()).merged();
         // With one right operand for all, the batches are simply more rows.
         int height = right.batches().size() == 1 ? rows.size() : target.extent(-2);
         Product product = new Product(

@@ -51,7 +51,8 @@ public record PanelShape(Geometry geometry, int depth, int columns) {
     }
 
     /** Packs the panel that starts at a column. */
-    public void packPanel(float[] source, int at, int rowStride, int columnStride, float[] target, int base, int column) {
+    public void packPanel(
+            float[] source, int at, int rowStride, int columnStride, float[] target, int base, int column) {
         int width = width(column);
         int count = Math.min(width, columns - column);
         int from = at + column * columnStride;

@@ -35,7 +35,13 @@ public record Panels(Region region, PanelShape shape, Layout batches, long large
             Region room = weights.allocate(size);
             for (int batch = 0; batch < sources.size(); batch++) {
                 int base = room.base() + batch * shape.size();
-                shape.pack(elements, sources.offsetOf(batch), layout.stride(-2), layout.stride(-1), room.ownFloats(), base);
+                shape.pack(
+                        elements,
+                        sources.offsetOf(batch),
+                        layout.stride(-2),
+                        layout.stride(-1),
+                        room.ownFloats(),
+                        base);
             }
             return room;
         });
@@ -43,7 +49,8 @@ public record Panels(Region region, PanelShape shape, Layout batches, long large
             packed = Region.temporary(false, size);
             assembly.add("pack", new Pack(matrices, shape, packed), matrices.region(), packed);
         }
-        return new Panels(packed, shape, spaced(sources.shape(), shape.size()), (long) LARGEST_CENTRED_BYTE * shape.depth());
+        return new Panels(
+                packed, shape, spaced(sources.shape(), shape.size()), (long) LARGEST_CENTRED_BYTE * shape.depth());
     }
 
     /** The size of several packed matrices. */

@@ -54,9 +54,14 @@ public final class Product extends ParallelCommand {
         this.longSums = longSums;
         this.epilogue = epilogue;
         PanelShape shape = right.shape();
-        tiling = new Tiling(assembly.kernels(), shape, longSums ? Math.min(EXACT_TERMS, Geometry.LEFT_TERMS) : Geometry.LEFT_TERMS, 1);
+        tiling = new Tiling(
+                assembly.kernels(),
+                shape,
+                longSums ? Math.min(EXACT_TERMS, Geometry.LEFT_TERMS) : Geometry.LEFT_TERMS,
+                1);
         int mostChunks = longSums ? 1 : Integer.MAX_VALUE;
-        Blocking blocking = Blocking.of(batches.rows, shape, tiling.chunks(), mostChunks, batches.count, assembly.threads());
+        Blocking blocking =
+                Blocking.of(batches.rows, shape, tiling.chunks(), mostChunks, batches.count, assembly.threads());
         rows = blocking.rows();
         columns = blocking.columns();
         heldChunks = blocking.chunks();
@@ -106,7 +111,9 @@ public final class Product extends ParallelCommand {
     private static void addToLongs(Scratch scratch, float[] partial, int count, boolean first) {
         long[] sums = scratch.longs(Scratch.Use.TILE, count);
         for (int i = 0; i < count; i++) {
-            sums[i] = (first ? 0 : (int) sums[i]) + (int) partial[i];
+            // Wraps as int32 does.
+            int sum = (first ? 0 : (int) sums[i]) + (int) partial[i];
+            sums[i] = sum;
         }
         scratch.tile.set(sums, 0, scratch.tile.stride);
     }

@@ -33,7 +33,6 @@ public final class Tiling {
     /** Columns in a group of panels. */
     private final int group;
 
-
     /** Set for a matrix that is too large to be in a near cache already. */
     private final @Nullable Kernel fetching;
 
@@ -56,13 +55,15 @@ public final class Tiling {
         fullPanel = tiles(kernels, shape.width(0));
         fetching = (long) matrices * shape.size() < CACHED
                 ? null
-                : kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, shape.geometry().tileVectors(), true));
+                : kernels.get(
+                        new KernelSpec.Tile(Geometry.TILE_ROWS, shape.geometry().tileVectors(), true));
     }
 
     private static Kernel[] tiles(Kernels kernels, int width) {
         Kernel[] tiles = new Kernel[Geometry.TILE_ROWS / 2];
         for (int i = 0; i < tiles.length; i++) {
-            tiles[i] = kernels.get(new KernelSpec.Tile(2 * i + 2, width / kernels.geometry().lanes(), false));
+            tiles[i] = kernels.get(
+                    new KernelSpec.Tile(2 * i + 2, width / kernels.geometry().lanes(), false));
         }
         return tiles;
     }
@@ -82,7 +83,8 @@ public final class Tiling {
     }
 
     /** Copies chunks of some rows into the scratch, and points {@code x} of its arguments there. */
-    public void load(Frame frame, Scratch scratch, Left left, int batch, int row, int rows, int firstChunk, int endChunk) {
+    public void load(
+            Frame frame, Scratch scratch, Left left, int batch, int row, int rows, int firstChunk, int endChunk) {
         float[] block = scratch.floats(Scratch.Use.LEFT, (endChunk - firstChunk) * chunkSize(rows));
         for (int chunk = firstChunk; chunk < endChunk; chunk++) {
             int at = (chunk - firstChunk) * chunkSize(rows);
@@ -104,7 +106,8 @@ public final class Tiling {
     }
 
     /** Gets dense rows of sums ready: zeros, or copies of some columns of a bias. */
-    public static void start(Frame frame, float[] sums, int at, int rows, int stride, @Nullable Placed bias, int column) {
+    public static void start(
+            Frame frame, float[] sums, int at, int rows, int stride, @Nullable Placed bias, int column) {
         int size = even(rows) * stride;
         if (bias == null) {
             Arrays.fill(sums, at, at + size, 0);
@@ -154,7 +157,8 @@ public final class Tiling {
      */
     private void passRows(Arguments a, int rows) {
         Kernel[] tiles = a.columns < panelWidth ? lastPanel : fullPanel;
-        boolean inBounds = a.ahead >= 0 && a.ahead + (a.columns + 2L * panelWidth) * shape.packedDepth() < a.y.floats.length;
+        boolean inBounds =
+                a.ahead >= 0 && a.ahead + (a.columns + 2L * panelWidth) * shape.packedDepth() < a.y.floats.length;
         int fetches = inBounds && a.columns >= panelWidth ? 2 : 0;
         int left = rows;
         while (left > 0) {

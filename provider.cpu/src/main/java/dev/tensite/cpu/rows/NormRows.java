@@ -45,7 +45,8 @@ public final class NormRows extends ParallelCommand {
         if (type == ElementType.FLOAT32) {
             return target;
         }
-        return Pipelines.evaluate(assembly, Typed.rounded(Expression.of(target), type).expression(), type, shape);
+        return Pipelines.evaluate(
+                assembly, Typed.rounded(Expression.of(target), type).expression(), type, shape);
     }
 
     private NormRows(Assembly assembly, LayerNorm norm, Placed input, Placed gain, Placed bias, Region target) {

@@ -66,16 +66,19 @@ public final class Reductions {
         int[] order = operand.layout().order();
         int[] kept = IntStream.of(order).filter(axis -> shape[axis] > 1).toArray();
         int[] folded = IntStream.of(order).filter(axis -> shape[axis] == 1).toArray();
-        int[] keptFirst = IntStream.concat(IntStream.of(kept), IntStream.of(folded)).toArray();
+        int[] keptFirst =
+                IntStream.concat(IntStream.of(kept), IntStream.of(folded)).toArray();
         Placed input = operand;
         if (!isFoldable(input, kept, folded)) {
             input = Pipelines.rearrange(assembly, input, keptFirst);
         }
         Layout line = input.layout().select(folded).merged();
-        Region results = fold(assembly, fold, input.with(input.layout().select(kept).merged()), line);
+        Region results =
+                fold(assembly, fold, input.with(input.layout().select(kept).merged()), line);
         Placed result = new Placed(results, type, Layout.dense(shape, keptFirst));
         if (arithmetic && type.byteSize() == 2) {
-            return Pipelines.evaluate(assembly, Typed.rounded(Expression.of(result), type).expression(), type, shape);
+            return Pipelines.evaluate(
+                    assembly, Typed.rounded(Expression.of(result), type).expression(), type, shape);
         }
         return result;
     }
@@ -84,7 +87,9 @@ public final class Reductions {
     private static boolean isFoldable(Placed input, int[] kept, int[] folded) {
         Layout line = input.layout().select(folded).merged();
         Layout starts = input.layout().select(kept).merged();
-        boolean across = starts.stride(-1) == 1 && starts.extent(-1) >= 4 && !input.region().isWide();
+        boolean across = starts.stride(-1) == 1
+                && starts.extent(-1) >= 4
+                && !input.region().isWide();
         return line.rank() == 1 && (line.isUnit(0) || across);
     }
 
@@ -99,7 +104,9 @@ public final class Reductions {
         if (along) {
             Kernel kernel = wide
                     ? WideKernels.rowFold(function(fold), starts.type())
-                    : assembly.kernels().get(new KernelSpec.RowFold(MapOp.valueOf(function(fold).name())));
+                    : assembly.kernels()
+                            .get(new KernelSpec.RowFold(
+                                    MapOp.valueOf(function(fold).name())));
             command = new FoldAlong(kernel, identity(fold), starts, parts, results);
         } else {
             command = new FoldAcross(assembly, fold, starts, parts, line.stride(0), results);
@@ -108,7 +115,9 @@ public final class Reductions {
         if (parts.count() == 1) {
             return results;
         }
-        Layout partial = along ? Layout.rowMajor(count, parts.count()) : Layout.rowMajor(parts.count(), count).select(1, 0);
+        Layout partial = along
+                ? Layout.rowMajor(count, parts.count())
+                : Layout.rowMajor(parts.count(), count).select(1, 0);
         return fold(assembly, fold, new Placed(results, starts.type(), partial.select(0)), partial.select(1));
     }
 
@@ -143,7 +152,9 @@ public final class Reductions {
             for (int item = items.start(task); item < items.end(task); item += a.rows) {
                 int line = item / parts.count();
                 int part = item % parts.count();
-                a.rows = parts.count() > 1 ? 1 : Math.min(items.end(task) - item, lines.extent(-1) - line % lines.extent(-1));
+                a.rows = parts.count() > 1
+                        ? 1
+                        : Math.min(items.end(task) - item, lines.extent(-1) - line % lines.extent(-1));
                 a.columns = parts.size(part);
                 starts.region().point(a.x, frame, lines.offsetOf(line) + parts.start(part), lines.stride(-1));
                 results.point(a.out, frame, item, 1);

@@ -41,7 +41,9 @@ final class VectorMapping implements Kernel {
                 int xAt = a.x.offset + i;
                 int yAt = a.y.offset + i;
                 int zAt = a.z.offset + i;
-                for (int row = 0; row < rows; row++, outAt += outStride, xAt += xStride, yAt += yStride, zAt += zStride) {
+                for (int row = 0;
+                        row < rows;
+                        row++, outAt += outStride, xAt += xStride, yAt += yStride, zAt += zStride) {
                     FloatVector first = FloatVector.fromArray(S, x, xAt);
                     FloatVector second = ARITY > 1 ? FloatVector.fromArray(S, y, yAt) : first;
                     FloatVector third = ARITY > 2 ? FloatVector.fromArray(S, z, zAt) : first;

@@ -47,7 +47,8 @@ final class VectorMath {
             case EXP -> (x, _, _) -> exp(x);
             case TANH -> (x, _, _) -> tanh(x);
             case ERF -> (x, _, _) -> erf(x);
-            case SIGMOID -> (x, _, _) -> all(1).div(boundedExp(clampForExp(x.neg())).add(1));
+            case SIGMOID ->
+                (x, _, _) -> all(1).div(boundedExp(clampForExp(x.neg())).add(1));
             case GELU -> (x, _, _) -> gelu(x);
             case GELU_TANH -> (x, _, _) -> geluTanh(x);
             case NONZERO -> (x, _, _) -> all(1).blend(all(0), x.eq(all(0)));
@@ -120,7 +121,9 @@ final class VectorMath {
     private static FloatVector gelu(FloatVector x) {
         FloatVector size = x.abs();
         // Floats without a sign are ordered like their bits, and a minimum of ints is one instruction.
-        FloatVector s = size.reinterpretAsInts().min(Float.floatToRawIntBits(Fits.TAIL_LIMIT)).reinterpretAsFloats();
+        FloatVector s = size.reinterpretAsInts()
+                .min(Float.floatToRawIntBits(Fits.TAIL_LIMIT))
+                .reinterpretAsFloats();
         FloatVector t = s.fma(all(Fits.TAIL_6), all(Fits.TAIL_5)).fma(s, all(Fits.TAIL_4));
         t = t.fma(s, all(Fits.TAIL_3)).fma(s, all(Fits.TAIL_2));
         t = t.fma(s, all(Fits.TAIL_1)).fma(s, all(-1));
@@ -133,7 +136,9 @@ final class VectorMath {
         FloatVector r = x.sub(shifted.sub(SHIFTER + EXPONENT_BIAS));
         FloatVector p = r.fma(all(Fits.EXP2_5), all(Fits.EXP2_4)).fma(r, all(Fits.EXP2_3));
         p = p.fma(r, all(Fits.EXP2_2)).fma(r, all(Fits.EXP2_1)).fma(r, all(1));
-        return p.mul(shifted.reinterpretAsInts().lanewise(VectorOperators.LSHL, FRACTION_BITS).reinterpretAsFloats());
+        return p.mul(shifted.reinterpretAsInts()
+                .lanewise(VectorOperators.LSHL, FRACTION_BITS)
+                .reinterpretAsFloats());
     }
 
     private static FloatVector geluTanh(FloatVector x) {

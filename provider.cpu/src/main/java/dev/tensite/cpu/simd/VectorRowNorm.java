@@ -49,7 +49,8 @@ final class VectorRowNorm implements Kernel {
 
             FloatVector scales = FloatVector.broadcast(S, scale);
             for (int i = 0; i < whole; i += LANES) {
-                FloatVector normal = FloatVector.fromArray(S, x, xAt + i).sub(means).mul(scales);
+                FloatVector normal =
+                        FloatVector.fromArray(S, x, xAt + i).sub(means).mul(scales);
                 normal.fma(FloatVector.fromArray(S, gain, gainAt + i), FloatVector.fromArray(S, bias, biasAt + i))
                         .intoArray(out, outAt + i);
             }

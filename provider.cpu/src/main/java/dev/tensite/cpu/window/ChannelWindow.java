@@ -44,7 +44,8 @@ final class ChannelWindow extends ParallelCommand {
      * @param weights one row of channels for each tap
      * @param start a row with the value that each channel starts from
      */
-    ChannelWindow(Assembly assembly, MapOp op, Placed input, Lines lines, Region weights, Placed start, Pipeline epilogue) {
+    ChannelWindow(
+            Assembly assembly, MapOp op, Placed input, Lines lines, Region weights, Placed start, Pipeline epilogue) {
         this.input = input;
         this.lines = lines;
         this.weights = weights;

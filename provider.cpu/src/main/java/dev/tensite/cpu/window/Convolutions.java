@@ -113,7 +113,9 @@ public final class Convolutions {
         extents[0] = conv.groups();
         strides[0] = weights.extent(CHANNELS);
         for (int i = 0; i < window.size().size(); i++) {
-            if (window.size().get(i) != 1 || window.padBefore().get(i) != 0 || window.padAfter().get(i) != 0) {
+            if (window.size().get(i) != 1
+                    || window.padBefore().get(i) != 0
+                    || window.padAfter().get(i) != 0) {
                 return null;
             }
             strides[i + 2] = input.stride(i + 2) * window.strides().get(i);
@@ -134,7 +136,8 @@ public final class Convolutions {
             Arrays.setAll(terms, byFilter::offsetOf);
             for (int filter = 0; filter < groups * columns; filter++) {
                 int base = region.base() + filter / columns * shape.size();
-                shape.packColumn(elements, filter * byFilter.stride(0), terms, region.ownFloats(), base, filter % columns);
+                shape.packColumn(
+                        elements, filter * byFilter.stride(0), terms, region.ownFloats(), base, filter % columns);
             }
             return region;
         });
@@ -142,7 +145,9 @@ public final class Convolutions {
             return new Panels(packed, shape, Panels.spaced(new int[] {groups}, shape.size()), Long.MAX_VALUE);
         }
         Placed dense = Pipelines.rearrange(assembly, weights, channelsLast);
-        return Panels.of(assembly, dense.with(Layout.rowMajor(groups, columns, shape.depth()).select(0, 2, 1)));
+        return Panels.of(
+                assembly,
+                dense.with(Layout.rowMajor(groups, columns, shape.depth()).select(0, 2, 1)));
     }
 
     private void depthwise(Placed operand) {

@@ -40,7 +40,9 @@ public final class Pools {
         }
         Placed start = ChannelWindow.filled(shape[channelAxis], maximum ? lowest(input.type()) : 0);
         Placed target = assembly.allocate(input.type(), shape, order);
-        Expression result = maximum ? Expression.tile(false) : Epilogue.NONE.onFloats(input.type()).expression();
+        Expression result = maximum
+                ? Expression.tile(false)
+                : Epilogue.NONE.onFloats(input.type()).expression();
         Pipeline store = Pipelines.epilogue(assembly, result, target, order);
         MapOp op = maximum ? MapOp.MAX : MapOp.ADD;
         assembly.add("pool", new ChannelWindow(assembly, op, input, new Lines(slides), start.region(), start, store));

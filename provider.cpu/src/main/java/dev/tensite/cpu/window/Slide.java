@@ -55,8 +55,11 @@ record Slide(int extent, int stride, int size, int step, int dilation, int padBe
     static boolean isModest(Window window, Layout layout) {
         int skipped = layout.rank() - window.size().size();
         for (int i = 0; i < window.size().size(); i++) {
-            long padded = (long) layout.extent(skipped + i) + window.padBefore().get(i) + window.padAfter().get(i);
-            if (padded > Integer.MAX_VALUE / 2 || (long) window.size().get(i) * window.dilations().get(i) > 1 << 30) {
+            long padded = (long) layout.extent(skipped + i)
+                    + window.padBefore().get(i)
+                    + window.padAfter().get(i);
+            if (padded > Integer.MAX_VALUE / 2
+                    || (long) window.size().get(i) * window.dilations().get(i) > 1 << 30) {
                 return false;
             }
         }

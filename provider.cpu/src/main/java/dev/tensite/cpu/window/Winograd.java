@@ -65,7 +65,8 @@ final class Winograd extends ParallelCommand {
                 && result.size() / result.extent(1) >= 4 * FEWEST_PATCHES;
     }
 
-    Winograd(Assembly assembly, WinogradInput input, WinogradFilters filters, @Nullable Placed bias, Pipeline epilogue) {
+    Winograd(
+            Assembly assembly, WinogradInput input, WinogradFilters filters, @Nullable Placed bias, Pipeline epilogue) {
         this.input = input;
         this.filters = filters;
         this.bias = bias;
@@ -106,7 +107,8 @@ final class Winograd extends ParallelCommand {
                 filters.region().point(a.y, frame, point * filters.shape().size(), 0);
                 a.out.set(products, point * plane, stride);
                 if (chunk == 0) {
-                    Tiling.start(frame, products, point * plane, count, stride, point == BIAS_POINT ? bias : null, column);
+                    Tiling.start(
+                            frame, products, point * plane, count, stride, point == BIAS_POINT ? bias : null, column);
                 }
                 tiling.multiply(a, count, chunk, chunk + 1, column, width);
             }
@@ -142,7 +144,16 @@ final class Winograd extends ParallelCommand {
     }
 
     /** Turns four points {@code gap} apart into two results, for as many rows and columns as the arguments say. */
-    private void combine(Arguments a, float[] points, int from, int gap, int stride, float[] out, int firstAt, int secondAt, int outStride) {
+    private void combine(
+            Arguments a,
+            float[] points,
+            int from,
+            int gap,
+            int stride,
+            float[] out,
+            int firstAt,
+            int secondAt,
+            int outStride) {
         a.x.set(points, from, stride);
         a.y.set(points, from + gap, stride);
         a.z.set(points, from + 2 * gap, stride);
@@ -156,7 +167,17 @@ final class Winograd extends ParallelCommand {
     }
 
     /** Completes the upper or the lower row of results of a run of patches. */
-    private void finishRow(Frame frame, Scratch scratch, float[] products, int from, int plane, int patch, int run, int half, int column, int width) {
+    private void finishRow(
+            Frame frame,
+            Scratch scratch,
+            float[] products,
+            int from,
+            int plane,
+            int patch,
+            int run,
+            int half,
+            int column,
+            int width) {
         Arguments a = scratch.loading;
         int stride = filters.shape().geometry().pad(width);
         float[] tile = scratch.floats(Scratch.Use.TILE, 2 * run * stride + 1);
@@ -170,7 +191,8 @@ final class Winograd extends ParallelCommand {
         if (!isFinite(a, tile, count * stride)) {
             repair(frame, scratch.tile, patch, row, count, column, width);
         }
-        int position = (input.image(patch) * input.down.positions() + row) * input.across.positions() + input.column(patch);
+        int position =
+                (input.image(patch) * input.down.positions() + row) * input.across.positions() + input.column(patch);
         epilogue.run(frame, scratch, position, count, column, width, true);
     }
 
@@ -191,7 +213,14 @@ final class Winograd extends ParallelCommand {
                 int at = position * tile.stride + i;
                 if (!Float.isFinite(tile.floats[at])) {
                     float start = bias == null ? 0 : bias.region().floats(frame)[bias.start() + column + i];
-                    tile.floats[at] = start + input.convolve(frame, filters, input.image(patch), row, input.column(patch) + position, column + i);
+                    tile.floats[at] = start
+                            + input.convolve(
+                                    frame,
+                                    filters,
+                                    input.image(patch),
+                                    row,
+                                    input.column(patch) + position,
+                                    column + i);
                 }
             }
         }

@@ -16,8 +16,12 @@ record WinogradFilters(Region region, PanelShape shape, boolean finite) {
     static @Nullable WinogradFilters of(Assembly assembly, Placed weights) {
         PanelShape shape = new PanelShape(assembly.geometry(), weights.extent(1), weights.extent(0));
         WinogradFilters filters = assembly.constants()
-                .packed(weights, WinogradFilters.class, WinogradFilters.class, (elements, room) ->
-                        spread(elements, weights.layout(), shape, room.allocate(Panels.totalSize(shape, POINTS))));
+                .packed(
+                        weights,
+                        WinogradFilters.class,
+                        WinogradFilters.class,
+                        (elements, room) -> spread(
+                                elements, weights.layout(), shape, room.allocate(Panels.totalSize(shape, POINTS))));
         return filters != null && filters.finite ? filters : null;
     }
 
@@ -67,6 +71,8 @@ record WinogradFilters(Region region, PanelShape shape, boolean finite) {
         float[] packed = region.ownFloats();
         int size = shape.size();
         int first = at + 4 * pointRow * size;
-        return column == 1 ? packed[first + size] - packed[first + 2 * size] : packed[column == 0 ? first : first + 3 * size];
+        return column == 1
+                ? packed[first + size] - packed[first + 2 * size]
+                : packed[column == 0 ? first : first + 3 * size];
     }
 }

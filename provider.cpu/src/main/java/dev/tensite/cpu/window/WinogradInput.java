@@ -67,7 +67,16 @@ final class WinogradInput {
      *
      * @param plane the distance between the operands of two points
      */
-    void transform(Frame frame, Scratch scratch, int patch, int run, int channel, int channels, float[] target, int at, int plane) {
+    void transform(
+            Frame frame,
+            Scratch scratch,
+            int patch,
+            int run,
+            int channel,
+            int channels,
+            float[] target,
+            int at,
+            int plane) {
         Arguments a = scratch.loading;
         int stride = geometry.pad(channels);
         float[] line = scratch.floats(Scratch.Use.RIGHT, (2 * run + 2) * stride);
@@ -85,7 +94,8 @@ final class WinogradInput {
     }
 
     /** Combines two input rows under the whole run, so that neighbouring patches share the work. */
-    private void combineRows(Frame frame, Scratch scratch, int patch, int run, int channel, int point, float[] line, int stride) {
+    private void combineRows(
+            Frame frame, Scratch scratch, int patch, int run, int channel, int point, float[] line, int stride) {
         int origin = across.origin(column(patch));
         int length = 2 * run + 2;
         int first = Math.clamp(-origin, 0, length);
@@ -99,7 +109,10 @@ final class WinogradInput {
         boolean dense = across.stride() == stride;
         a.rows = dense ? 1 : end - first;
         a.columns = dense ? (end - first) * stride : stride;
-        int start = input.layout().offset() + image(patch) * input.layout().stride(0) + (origin + first) * across.stride() + channel;
+        int start = input.layout().offset()
+                + image(patch) * input.layout().stride(0)
+                + (origin + first) * across.stride()
+                + channel;
         int top = down.origin(row(patch));
         pointAtRow(a.x, frame, scratch, start, top + FIRST[point]);
         pointAtRow(a.y, frame, scratch, start, top + SECOND[point]);

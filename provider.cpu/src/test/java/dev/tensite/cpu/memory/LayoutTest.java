@@ -12,7 +12,8 @@ class LayoutTest {
         int composed = 0;
         for (int seed = 0; seed < 20_000; seed++) {
             Random random = new Random(seed);
-            Layout source = new Layout(random.ints(3, 1, 6).toArray(), random.ints(3, -30, 30).toArray(), 500);
+            Layout source = new Layout(
+                    random.ints(3, 1, 6).toArray(), random.ints(3, -30, 30).toArray(), 500);
             Layout view = new Layout(
                     random.ints(2, 1, 4).toArray(), random.ints(2, -8, 12).toArray(), random.nextInt(source.size()));
             int[] read = IntStream.range(0, view.size()).map(view::offsetOf).toArray();

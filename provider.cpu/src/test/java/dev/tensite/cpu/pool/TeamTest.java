@@ -32,7 +32,8 @@ class TeamTest {
             int tasks = job % 23;
             AtomicIntegerArray runs = new AtomicIntegerArray(tasks);
             team.run((_, task, _) -> runs.incrementAndGet(task), "", tasks, 3);
-            assertThat(IntStream.range(0, tasks).allMatch(task -> runs.get(task) == 1)).isTrue();
+            assertThat(IntStream.range(0, tasks).allMatch(task -> runs.get(task) == 1))
+                    .isTrue();
         }
     }
 
@@ -87,7 +88,8 @@ class TeamTest {
             threads.add(Thread.currentThread());
             arrived.countDown();
             try {
-                assertThat(arrived.await(PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+                assertThat(arrived.await(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+                        .isTrue();
             } catch (InterruptedException e) {
                 throw new IllegalStateException(e);
             }
