@@ -10,15 +10,21 @@ import javax.management.ObjectName;
 /** What the process holds after a full collection. */
 public record Footprint(int threads, long heapBytes, long metaspaceBytes, long nativeBytes) {
     private static final Pattern MALLOCED = Pattern.compile("malloc: (\\d+)");
+    private static final Pattern COMPILING = Pattern.compile("(?:Compiler|Arena Chunk) \\(reserved=(\\d+)");
 
-    /** Native memory is all that the JVM has from malloc, segments included; it needs native memory tracking. */
+    /**
+     * Native memory is what the JVM has from malloc, segments included, less the scratch space of compilations that
+     * happen to be under way. It needs native memory tracking.
+     */
     public static Footprint now() {
         ManagementFactory.getMemoryMXBean().gc();
         long metaspace = ManagementFactory.getMemoryPoolMXBeans().stream()
                 .filter(pool -> pool.getName().equals("Metaspace"))
                 .mapToLong(pool -> pool.getUsage().getUsed())
                 .sum();
-        Matcher malloced = MALLOCED.matcher(diagnose("vmNativeMemory", "summary", "scale=1"));
+        String summary = diagnose("vmNativeMemory", "summary", "scale=1");
+        long compiling = COMPILING.matcher(summary).results().mapToLong(found -> Long.parseLong(found.group(1))).sum();
+        Matcher malloced = MALLOCED.matcher(summary);
         if (!malloced.find()) {
             throw new BadRequestException("native memory is not tracked; set JAVA_OPTS=-XX:NativeMemoryTracking=summary");
         }
@@ -26,7 +32,7 @@ public record Footprint(int threads, long heapBytes, long metaspaceBytes, long n
                 ManagementFactory.getThreadMXBean().getThreadCount(),
                 ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
                 metaspace,
-                Long.parseLong(malloced.group(1)));
+                Long.parseLong(malloced.group(1)) - compiling);
     }
 
     /** How many class loaders have a class of this name, after a full collection. */
