@@ -26,7 +26,6 @@ import picocli.CommandLine.Option;
 @Command(name = "swap-latency", sortOptions = false, description = "Times MiniLM's calls while the CPU site is swapped.")
 final class SwapLatency implements Callable<Integer> {
     private static final Duration USUAL = Duration.ofSeconds(2);
-    private static final Duration AFTERMATH = Duration.ofSeconds(1);
     private static final double LIMIT = 5;
 
     @Option(names = "--count", paramLabel = "N", description = "How many swaps (default: 3).")
@@ -59,16 +58,18 @@ final class SwapLatency implements Callable<Integer> {
     }
 
     private static boolean measure(int swap, Installer installer, Supplier<Result> call) {
-        long[] usual = nanosOf(callUntil(after(USUAL), call));
+        long before = medianOf(callUntil(after(USUAL), call));
         long start = System.nanoTime();
         CompletableFuture<Installation> installed =
                 CompletableFuture.supplyAsync(() -> installer.install(SwapEndurance.jarOf("cpu")));
         List<Timed> calls = callUntil(installed::isDone, call);
         long generation = installed.join().sites().getFirst().status().generation();
         long seconds = Duration.ofNanos(System.nanoTime() - start).toSeconds();
-        calls.addAll(callUntil(after(AFTERMATH), call));
+        List<Timed> aftermath = callUntil(after(USUAL), call);
+        calls.addAll(aftermath);
 
-        long median = usual[usual.length / 2];
+        // The lower of the two, so that a slow spell cannot flatter the ratio.
+        long median = Math.min(before, medianOf(aftermath));
         long slowest = nanosOf(calls)[calls.size() - 1];
         Timed first = calls.stream()
                 .filter(timed -> timed.generation() == generation)
@@ -101,6 +102,10 @@ final class SwapLatency implements Callable<Integer> {
     private static BooleanSupplier after(Duration duration) {
         long end = System.nanoTime() + duration.toNanos();
         return () -> System.nanoTime() - end >= 0;
+    }
+
+    private static long medianOf(List<Timed> calls) {
+        return nanosOf(calls)[calls.size() / 2];
     }
 
     /** In rising order. */

@@ -85,7 +85,7 @@ public class TrafficTest extends InFelix {
         try (ExecutorService threads = Executors.newSingleThreadExecutor()) {
             Future<?> caller = threads.submit(() -> {
                 while (answer(model, 1).generation() == before) {
-                    Thread.yield();
+                    Thread.onSpinWait();
                 }
             });
             // With no stream, the framework reads the bundle's location again.

@@ -4,8 +4,8 @@ import dev.tensite.CancelledException;
 import dev.tensite.TensiteException;
 import dev.tensite.admin.RefusedException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +29,7 @@ final class Supervisor {
         T perform(Steps steps) throws Exception;
     }
 
-    private final Set<CompletableFuture<?>> awaited = ConcurrentHashMap.newKeySet();
+    private final Map<Steps, CompletableFuture<?>> awaited = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
     /** Returns the work's result. Every failure becomes a refusal in text, since a cause would pin its class loader. */
@@ -37,13 +37,13 @@ final class Supervisor {
         Steps steps = new Steps(limit);
         CompletableFuture<T> result = new CompletableFuture<>();
         Thread worker = thread("tensite-install", () -> perform(work, steps, result));
-        awaited.add(result);
+        awaited.put(steps, result);
         try {
             requireOpen();
             worker.start();
             return await(result, steps);
         } finally {
-            awaited.remove(result);
+            awaited.remove(steps);
             if (!result.isDone() || result.isCancelled()) {
                 steps.abandon();
                 worker.interrupt();
@@ -111,7 +111,7 @@ final class Supervisor {
     /** Gives up on all work, now and later. */
     void close() {
         closed = true;
-        awaited.forEach(result -> result.cancel(false));
+        awaited.values().forEach(result -> result.cancel(false));
     }
 
     /** An unstarted daemon that holds on to nothing of the thread that makes it. */
