@@ -20,7 +20,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Swaps a built-in site again and again under checked traffic, and tabulates what the process holds. */
-@Command(name = "swaps", sortOptions = false, description = "Swaps a site under 8 calling threads, and looks for leaks.")
+@Command(
+        name = "swaps",
+        sortOptions = false,
+        description = "Swaps a site under 8 calling threads, and looks for leaks.")
 final class SwapEndurance implements Callable<Integer> {
     private static final int THREADS = 8;
     private static final int ROWS = 5;
@@ -61,7 +64,15 @@ final class SwapEndurance implements Callable<Integer> {
         Path jar = jarOf(site);
         System.out.println(Hardware.describe() + "\n");
         System.out.print(Markdown.header(
-                "Swaps", "Seconds", "Calls", "Failed or wrong", "Old loaders", "Threads", "Heap MiB", "Metaspace MiB", "Native MiB"));
+                "Swaps",
+                "Seconds",
+                "Calls",
+                "Failed or wrong",
+                "Old loaders",
+                "Threads",
+                "Heap MiB",
+                "Metaspace MiB",
+                "Native MiB"));
         try (Tensite runtime = Tensite.builder().settings(settings).start();
                 Traffic traffic = new Traffic(runtime, "auto", THREADS, Duration.ofNanos(1000L * pauseMicros))) {
             long start = System.nanoTime();

@@ -23,7 +23,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Times every call of MiniLM from one thread while the CPU site is swapped. */
-@Command(name = "swap-latency", sortOptions = false, description = "Times MiniLM's calls while the CPU site is swapped.")
+@Command(
+        name = "swap-latency",
+        sortOptions = false,
+        description = "Times MiniLM's calls while the CPU site is swapped.")
 final class SwapLatency implements Callable<Integer> {
     private static final Duration USUAL = Duration.ofSeconds(2);
     private static final double LIMIT = 5;
@@ -44,10 +47,11 @@ final class SwapLatency implements Callable<Integer> {
         Map<String, TensorType> types = new HashMap<>();
         inputs.forEach((name, tensor) -> types.put(name, tensor.type()));
         System.out.println(Hardware.describe() + "\n");
-        System.out.print(Markdown.header(
-                "Swap", "Seconds", "Calls", "Usual ms", "Slowest ms", "Ratio", "First on the new ms"));
+        System.out.print(
+                Markdown.header("Swap", "Seconds", "Calls", "Usual ms", "Slowest ms", "Ratio", "First on the new ms"));
         try (Tensite runtime = Tensite.builder().set("threads", "" + threads).start();
-                Model model = runtime.load(minilm.model(), LoadOptions.builder().warm(types).build())) {
+                Model model = runtime.load(
+                        minilm.model(), LoadOptions.builder().warm(types).build())) {
             callUntil(after(USUAL), () -> model.run(inputs));
             boolean within = true;
             for (int swap = 1; swap <= count; swap++) {
@@ -94,7 +98,8 @@ final class SwapLatency implements Callable<Integer> {
         do {
             long start = System.nanoTime();
             Result result = call.get();
-            calls.add(new Timed(System.nanoTime() - start, result.route().legs().getLast().generation()));
+            calls.add(new Timed(
+                    System.nanoTime() - start, result.route().legs().getLast().generation()));
         } while (!done.getAsBoolean());
         return calls;
     }

@@ -37,7 +37,8 @@ public final class HotSwap {
         try (Tensite runtime = Tensite.start()) {
             Installer installer = runtime.service(Installer.class);
             installer.install(pack("1.0.0", jar));
-            LoadOptions onOurs = LoadOptions.builder().name("negation").site("negating").build();
+            LoadOptions onOurs =
+                    LoadOptions.builder().name("negation").site("negating").build();
             // The model stays loaded throughout.
             Model model = runtime.define(Formula.of(Expr::neg), onOurs);
             out.println("installed:   " + call(model));

@@ -23,10 +23,15 @@ public record Footprint(int threads, long heapBytes, long metaspaceBytes, long n
                 .mapToLong(pool -> pool.getUsage().getUsed())
                 .sum();
         String summary = diagnose("vmNativeMemory", "summary", "scale=1");
-        long compiling = COMPILING.matcher(summary).results().mapToLong(found -> Long.parseLong(found.group(1))).sum();
+        long compiling = COMPILING
+                .matcher(summary)
+                .results()
+                .mapToLong(found -> Long.parseLong(found.group(1)))
+                .sum();
         Matcher malloced = MALLOCED.matcher(summary);
         if (!malloced.find()) {
-            throw new BadRequestException("native memory is not tracked; set JAVA_OPTS=-XX:NativeMemoryTracking=summary");
+            throw new BadRequestException(
+                    "native memory is not tracked; set JAVA_OPTS=-XX:NativeMemoryTracking=summary");
         }
         return new Footprint(
                 ManagementFactory.getThreadMXBean().getThreadCount(),

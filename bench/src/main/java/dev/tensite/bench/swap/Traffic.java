@@ -44,7 +44,8 @@ public final class Traffic implements AutoCloseable {
                 LoadOptions.builder().name("traffic").site(site).build());
         this.pause = pause;
         this.threads = IntStream.range(0, threadCount)
-                .mapToObj(seed -> Thread.ofPlatform().daemon().name("traffic-" + seed).unstarted(() -> drive(seed)))
+                .mapToObj(seed ->
+                        Thread.ofPlatform().daemon().name("traffic-" + seed).unstarted(() -> drive(seed)))
                 .toList();
         threads.forEach(Thread::start);
     }

@@ -36,7 +36,9 @@ final class SelftestCommand extends ReportingCommand {
         try {
             generation.requireReady();
             SiteCheck.Outcome outcome = check(generation.executor(), host.service(SiteCheck.class));
-            if (outcome.passed() == 0 && outcome.failed().isEmpty() && outcome.declined().isEmpty()) {
+            if (outcome.passed() == 0
+                    && outcome.failed().isEmpty()
+                    && outcome.declined().isEmpty()) {
                 throw new BadRequestException("no case has \"" + only + "\" in its name; try conv or matmul");
             }
             print(SelftestReport.of(generation.status(), outcome));

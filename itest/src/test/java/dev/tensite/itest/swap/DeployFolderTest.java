@@ -50,7 +50,8 @@ public class DeployFolderTest extends InFelix {
     @Test
     public void aHalfWrittenJarHarmsNothingAndABuiltInSiteComesBack() throws Exception {
         ToyJar builtIn = ToyJar.revision("built-in").header("Bundle-SymbolicName", "shipped");
-        context.installBundle("shipped", new ByteArrayInputStream(builtIn.bytes())).start();
+        context.installBundle("shipped", new ByteArrayInputStream(builtIn.bytes()))
+                .start();
         Model model = negation("toy");
         watch();
         byte[] whole = builtIn.header("Toy-Revision", "2").bytes();

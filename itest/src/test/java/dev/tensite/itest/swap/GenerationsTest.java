@@ -51,7 +51,9 @@ public class GenerationsTest extends InFelix {
         assertThat(runtime.deopts()).isEmpty();
         assertThat(answer(model, 1).site()).as("with no measurements yet").isEqualTo("cpu");
         awaitToy("2");
-        await("the toy to get it right", () -> answer(model, ToyJar.UNLUCKY).site().equals("toy"));
+        await(
+                "the toy to get it right",
+                () -> answer(model, ToyJar.UNLUCKY).site().equals("toy"));
         assertThat(runtime.deopts()).isEmpty();
     }
 

@@ -85,14 +85,14 @@ public abstract class InFelix {
         Map<String, String> settings = runtime.settings();
         open.push(() -> runtime.configure(settings));
         Consumer<String> current = event -> hook.accept(event);
-        open.push(context.registerService(Consumer.class, current, FrameworkUtil.asDictionary(Map.of("toy", "hook")))
-                ::unregister);
+        open.push(
+                context.registerService(Consumer.class, current, FrameworkUtil.asDictionary(Map.of("toy", "hook")))
+                        ::unregister);
         // The whole table takes seconds for each installation. The launcher's tests and the benchmarks use all of it.
         SiteCheck whole = context.getService(context.getServiceReference(SiteCheck.class));
         SiteCheck few = (site, names) -> whole.check(site, name -> name.matches("(neg|abs)/.*") && names.test(name));
         open.push(context.registerService(
-                        SiteCheck.class, few, FrameworkUtil.asDictionary(Map.of(Constants.SERVICE_RANKING, 1)))
-                ::unregister);
+                SiteCheck.class, few, FrameworkUtil.asDictionary(Map.of(Constants.SERVICE_RANKING, 1)))::unregister);
     }
 
     @After

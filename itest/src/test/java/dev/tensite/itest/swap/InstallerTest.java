@@ -77,7 +77,9 @@ public class InstallerTest extends InFelix {
     @Test
     public void rollingBackWalksThroughABoundedNumberOfJarsWhoseFilesAreGone() throws Exception {
         for (int revision = 1; revision <= 6; revision++) {
-            Path jar = ToyJar.revision("" + revision).header("Bundle-SymbolicName", "rolled").in(folder);
+            Path jar = ToyJar.revision("" + revision)
+                    .header("Bundle-SymbolicName", "rolled")
+                    .in(folder);
             installer.install(jar);
             Files.delete(jar);
         }
@@ -105,7 +107,8 @@ public class InstallerTest extends InFelix {
     @Test
     public void anotherBundleMayStandInFrontOfASiteUntilItIsRolledBack() throws Exception {
         installer.install(toy("1"));
-        installer.install(ToyJar.revision("2").header("Bundle-SymbolicName", "rival").in(folder));
+        installer.install(
+                ToyJar.revision("2").header("Bundle-SymbolicName", "rival").in(folder));
         assertThat(revisionOf("toy")).isEqualTo("2");
 
         assertThat(installer.rollBack("toy").bundle()).isEqualTo("toys");

@@ -111,7 +111,8 @@ public class RefusalTest extends InFelix {
                 "disagrees with the reference interpreter in",
                 "neg/lengths float32");
         assertRefused(
-                ToyJar.revision("2").kernel(ToyJar.FAULTY, folder).in(folder), "on a recent call of negation float32[2]");
+                ToyJar.revision("2").kernel(ToyJar.FAULTY, folder).in(folder),
+                "on a recent call of negation float32[2]");
     }
 
     @Test

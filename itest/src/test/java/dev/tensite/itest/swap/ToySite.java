@@ -67,7 +67,8 @@ public final class ToySite implements TensorExecutor, Recompile, BundleActivator
 
     @Override
     public SiteCard card() {
-        return SiteCard.builder(name, revision, DeviceIdentity.of("toy", "1", "java").asNonPhysical())
+        return SiteCard.builder(
+                        name, revision, DeviceIdentity.of("toy", "1", "java").asNonPhysical())
                 .operations(Set.of(revision.equals("narrow") ? "abs" : "neg"))
                 .health(revision.equals("absent") ? Health.absent("no toy is plugged in") : Health.ready())
                 .build();

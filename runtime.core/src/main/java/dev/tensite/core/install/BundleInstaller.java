@@ -147,7 +147,10 @@ public final class BundleInstaller implements Installer, AutoCloseable {
         }
         succession.promote(candidate, leaving, limit());
         staged.remove(candidate);
-        LOG.info("Bundle {} {} serves", candidate.findings().bundle(), candidate.findings().version());
+        LOG.info(
+                "Bundle {} {} serves",
+                candidate.findings().bundle(),
+                candidate.findings().version());
     }
 
     @Override

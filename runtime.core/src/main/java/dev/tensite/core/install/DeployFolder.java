@@ -50,7 +50,8 @@ final class DeployFolder implements AutoCloseable {
     private static final Duration CLOSING_PATIENCE = Duration.ofSeconds(5);
 
     /** Tells cheaply whether a file may have changed. */
-    private record Stamp(long size, FileTime modified, @Nullable Object key) {}
+    private record Stamp(
+            long size, FileTime modified, @Nullable Object key) {}
 
     /** What a file last installed. */
     private record Deployed(String digest, String bundle, long bundleId) {}
@@ -165,7 +166,8 @@ final class DeployFolder implements AutoCloseable {
         while (!pending.isEmpty()) {
             boolean anyLibrary = false;
             for (Path jar : pending) {
-                anyLibrary |= install(jar).filter(done -> done.sites().isEmpty()).isPresent();
+                anyLibrary |=
+                        install(jar).filter(done -> done.sites().isEmpty()).isPresent();
             }
             // A jar may have been refused for want of a library that came after it.
             pending.clear();

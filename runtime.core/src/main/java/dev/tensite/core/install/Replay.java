@@ -76,7 +76,9 @@ final class Replay {
             Job job = sample.job();
             boolean mayComeHere =
                     job.site().equals(SiteRegistry.AUTO) || job.site().equals(candidate.name());
-            if (mayComeHere && System.nanoTime() - start < BUDGET.toNanos() && job.holds().acquire()) {
+            if (mayComeHere
+                    && System.nanoTime() - start < BUDGET.toNanos()
+                    && job.holds().acquire()) {
                 try {
                     compare(sample).ifPresent(comparisons::add);
                 } finally {

@@ -93,14 +93,17 @@ final class Staging {
         long start = System.nanoTime();
         ComponentStates components = requireActivated(bundle);
         // Components that wait for a configuration, and activators with threads, register a little later.
-        while (!library && generations.size() < Math.max(1, expected) && System.nanoTime() - start < REGISTRATION.toNanos()) {
+        while (!library
+                && generations.size() < Math.max(1, expected)
+                && System.nanoTime() - start < REGISTRATION.toNanos()) {
             Thread.sleep(POLL);
             generations.addAll(services.stage(bundle));
             components = requireActivated(bundle);
         }
         if (generations.isEmpty() && !library && !(expected == 0 && mayRegisterLater(bundle, components))) {
-            throw new RefusedException(Stream.concat(Stream.of("it registers no site"), components.unsatisfied().stream())
-                    .collect(Collectors.joining("; ")));
+            throw new RefusedException(
+                    Stream.concat(Stream.of("it registers no site"), components.unsatisfied().stream())
+                            .collect(Collectors.joining("; ")));
         }
         if (generations.stream().map(Generation::name).distinct().count() < generations.size()) {
             throw new RefusedException("it registers two sites of the same name");

@@ -106,8 +106,9 @@ final class Succession {
         List<String> after = namesOfReady(Stream.concat(
                 coming.stream(),
                 registry.serving().stream()
-                        .flatMap(serving ->
-                                going.contains(serving) ? registry.successorOf(serving).stream() : Stream.of(serving))));
+                        .flatMap(serving -> going.contains(serving)
+                                ? registry.successorOf(serving).stream()
+                                : Stream.of(serving))));
         if (before.contains(SiteRegistry.CPU) && !after.contains(SiteRegistry.CPU)) {
             throw new RefusedException("\"cpu\" is the last site that can serve every model; install another over it");
         }

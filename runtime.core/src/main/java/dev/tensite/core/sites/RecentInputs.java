@@ -53,7 +53,8 @@ public final class RecentInputs {
             for (Tensor input : inputs) {
                 copies.add(Tensor.copyOf(input.type(), TensorMemory.view(input)));
             }
-            Key key = new Key(job.site(), job.program().fingerprint(), job.program().sizeClass());
+            Key key = new Key(
+                    job.site(), job.program().fingerprint(), job.program().sizeClass());
             samples.putLast(key, new Sample(job, List.copyOf(copies)));
             while (samples.size() > MAX_SAMPLES || heldBytes() > MAX_BYTES) {
                 samples.pollFirstEntry();
