@@ -32,6 +32,9 @@ final class Folding {
     private static final int SMALL = 4096;
     private static final long SMALL_WORK = 1 << 16;
 
+    /** Folding is slow and answers to no deadline, so more work than this is left to the site. */
+    private static final long MAX_WORK = 1L << 31;
+
     /** Larger derived weights are computed on request, so that only the sites' own copies take memory. */
     private static final int HELD = 1 << 14;
 
@@ -59,7 +62,7 @@ final class Folding {
      */
     @Nullable
     Constant fold(WeightScope fallback, boolean onWeights, long work) {
-        if (result.size() > TINY && (onWeights || isShapeIndependent())) {
+        if (result.size() > TINY && work <= MAX_WORK && (onWeights || isShapeIndependent())) {
             Weight derived = derive(fallback, work);
             if (derived != null) {
                 return derived;
@@ -110,7 +113,7 @@ final class Folding {
         if (operation instanceof Reshape && deepest == 0) {
             return scope.remember(derivation, 0, () -> Weight.holding(scope, evaluate()));
         }
-        if (deepest >= MAX_DEPTH || (result.size() <= HELD && work <= 1L << 30)) {
+        if (deepest >= MAX_DEPTH || result.size() <= HELD) {
             return scope.remember(derivation, result.byteSize(), () -> Weight.holding(scope, evaluate()));
         }
         if (result.byteSize() > Runtime.getRuntime().maxMemory() / 4) {

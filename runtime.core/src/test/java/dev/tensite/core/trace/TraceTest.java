@@ -59,6 +59,18 @@ final class TraceTest {
     }
 
     @Test
+    void longWorkOnWeightsIsLeftToTheSiteWhereADeadlineHolds() {
+        Constant weight = scope.weight(random(1, 1100, 1100));
+
+        Program program = trace(floats(1100), x -> {
+            Term square = x.trace().constant(weight);
+            return x.add(square.matmul(square));
+        });
+
+        assertThat(operations(program)).hasSize(2).startsWith("matmul");
+    }
+
+    @Test
     void slicesThatFollowAShapeFoldOnlyWhenSmall() {
         Constant table = scope.weight(random(2, 512, 128));
         UnaryOperator<Term> positions = x -> x.add(x.trace().constant(table).slice(0, 0, x.extent(0)));
