@@ -103,7 +103,7 @@ public final class CpuSite implements TensorExecutor, Configurable, WarmUp, Trim
         }
         if (bytes > options.maxCallBytes()) {
             throw new LimitExceededException("this call needs " + bytes + " bytes of memory, above the limit of "
-                    + options.maxCallBytes() + "; use smaller inputs or raise the limit");
+                    + options.maxCallBytes() + "; use smaller inputs or raise call_memory_mb");
         }
         Script script = assembly.script();
         int outputs = program.outputs().size();

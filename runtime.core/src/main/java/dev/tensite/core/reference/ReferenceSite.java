@@ -31,7 +31,7 @@ public final class ReferenceSite implements TensorExecutor {
         long needed = Schedule.once(program).peakBytes();
         if (needed > options.maxCallBytes()) {
             throw new LimitExceededException("the call needs " + needed + " bytes of memory, above the limit of "
-                    + options.maxCallBytes() + "; use smaller inputs or raise the limit");
+                    + options.maxCallBytes() + "; use smaller inputs or raise call_memory_mb");
         }
         return (inputs, context) -> Interpreter.run(program, inputs, context);
     }
