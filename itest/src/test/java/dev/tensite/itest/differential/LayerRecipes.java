@@ -131,7 +131,7 @@ final class LayerRecipes {
         boolean scaled = mode.equals("nearest") || g.dice.chance(0.5);
         RandomGraph.Draft node =
                 scaled ? g.node("Resize", x, none, scales) : g.node("Resize", x, none, none, g.list(sizes));
-        // With scales, ONNX Runtime aligns corners to the rounded length and the specification to the unrounded one.
+        // With scales below 1, ONNX Runtime aligns corners to the rounded length and ONNX's cases to the unrounded one.
         node.with("mode", mode)
                 .maybe(
                         11,

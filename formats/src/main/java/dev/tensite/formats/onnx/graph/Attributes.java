@@ -19,6 +19,10 @@ public final class Attributes {
         this.values = Map.copyOf(values);
     }
 
+    public static Attributes ofReals(Map<String, Float> values) {
+        return new Attributes(Map.copyOf(values));
+    }
+
     public boolean has(String name) {
         return values.containsKey(name);
     }

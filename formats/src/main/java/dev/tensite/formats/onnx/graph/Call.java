@@ -9,8 +9,12 @@ import dev.tensite.core.trace.Term;
 import dev.tensite.core.trace.Trace;
 import dev.tensite.formats.onnx.file.ModelLimits;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One node in one trace, as its rule sees it. A rule reports a fault with a typed error and leaves out the node's
@@ -20,9 +24,17 @@ public final class Call {
     private final Frame frame;
     private final Step step;
 
+    /** What stands in for the node's own inputs, if anything does. */
+    private final @Nullable List<Datum> operands;
+
     Call(Frame frame, Step step) {
+        this(frame, step, null);
+    }
+
+    private Call(Frame frame, Step step, @Nullable List<Datum> operands) {
         this.frame = frame;
         this.step = step;
+        this.operands = operands;
     }
 
     public Trace trace() {
@@ -40,7 +52,7 @@ public final class Call {
 
     /** The number of inputs that the node lists, omitted ones included. */
     public int inputCount() {
-        return step.inputs().size();
+        return operands == null ? step.inputs().size() : operands.size();
     }
 
     public boolean has(int input) {
@@ -49,7 +61,10 @@ public final class Call {
 
     /** An input of any kind. */
     public Datum datum(int input) {
-        return frame.get(input < inputCount() ? step.inputs().get(input) : Step.NONE);
+        if (input >= inputCount()) {
+            return frame.get(Step.NONE);
+        }
+        return operands == null ? frame.get(step.inputs().get(input)) : operands.get(input);
     }
 
     public Term input(int input) {
@@ -109,6 +124,15 @@ public final class Call {
         return input(single(input)).reshape();
     }
 
+    /** An input of rank 2, transposed if the named attribute says so. */
+    public Term matrix(int input, String transposed) {
+        Term x = input(input);
+        if (x.rank() != 2) {
+            throw new BadRequestException("input " + input + " must be a matrix but is " + x);
+        }
+        return attributes().flag(transposed, false) ? x.transpose(1, 0) : x;
+    }
+
     /** A list that is an attribute in early opsets and an input in later ones; empty if it is neither. */
     public int[] integers(String attribute, int input) {
         if (attributes().has(attribute)) {
@@ -134,6 +158,35 @@ public final class Call {
 
     public Subgraph subgraph(String attribute) {
         return new Subgraph(frame, attributes().graph(attribute));
+    }
+
+    /** Some of the inputs, in a list that the caller may change. */
+    public List<Datum> pick(int... inputs) {
+        return Arrays.stream(inputs).mapToObj(this::datum).collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    /** This node with other inputs. */
+    public Call with(List<Datum> inputs) {
+        return new Call(frame, step, List.copyOf(inputs));
+    }
+
+    public Call with(Term... inputs) {
+        return with(Datum.ofEach(List.of(inputs)));
+    }
+
+    /** What another operator gives for this node's inputs and attributes. */
+    public List<Term> as(Operator operator, int opset) {
+        return as(operator, opset, attributes());
+    }
+
+    public List<Term> as(Operator operator, int opset, Attributes attributes) {
+        Step other =
+                new Step(operator, opset, step.label(), step.inputs(), step.outputs(), step.captures(), attributes);
+        List<Datum> seen = IntStream.range(0, inputCount())
+                .mapToObj(input -> has(input) ? Datum.of(input(input)) : datum(input))
+                .toList();
+        return new Call(frame, other, seen)
+                .apply().stream().map(Datum::asTensor).toList();
     }
 
     List<Datum> apply() {

@@ -35,6 +35,11 @@ public final class OperatorTable {
         return List.copyOf(operators.values());
     }
 
+    /** An operator that is in the table already, for another to be written in terms of it. */
+    public Operator get(Domain domain, String name) {
+        return find(domain.id(), name).orElseThrow();
+    }
+
     Optional<Operator> find(String domain, String name) {
         return Optional.ofNullable(operators.get(List.of(Domain.canonical(domain), name)));
     }

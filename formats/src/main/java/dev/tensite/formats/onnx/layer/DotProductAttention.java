@@ -7,6 +7,7 @@ import dev.tensite.core.trace.Term;
 import dev.tensite.formats.onnx.graph.Attributes;
 import dev.tensite.formats.onnx.graph.Call;
 import dev.tensite.formats.onnx.indexing.Axes;
+import dev.tensite.program.Fold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -49,16 +50,16 @@ final class DotProductAttention {
                 .mul(attributes.has("scale") ? attributes.real("scale", 1) : Heads.scale(attributes, q));
         float cap = attributes.real("softcap", 0);
         Term capped = cap > 0 ? scores.div(cap).tanh().mul(cap) : scores;
-        Term masked = Heads.masked(
-                capped,
-                masks(scores).stream()
-                        .map(DotProductAttention::ofFourAxes)
-                        .map(byGroup)
-                        .toList());
+        List<Term> masks = masks(scores).stream()
+                .map(DotProductAttention::ofFourAxes)
+                .map(byGroup)
+                .toList();
+        Term masked = Heads.masked(capped, masks);
         boolean doubled = attributes.elementType("softmax_precision", ElementType.FLOAT32) == ElementType.FLOAT64;
         Term weights = Softmax.of(doubled ? masked.cast(ElementType.FLOAT64) : masked, -1)
                 .cast(q.elementType());
-        Term y = byHead.apply(weights.matmul(shared.apply(values)));
+        Term attended = weights.matmul(shared.apply(values));
+        Term y = byHead.apply(call.has(3) || call.has(6) ? zeroWhereBlind(attended, masks) : attended);
 
         List<Term> stages = List.of(scores, capped, masked, weights);
         int stage = attributes.integer("qk_matmul_output_mode", 0);
@@ -66,6 +67,12 @@ final class DotProductAttention {
             throw new InvalidModelException("attribute \"qk_matmul_output_mode\" is " + stage + ", not 0 to 3");
         }
         return List.of(packed ? Heads.pack(y) : y, keys, values, byHead.apply(stages.get(stage)));
+    }
+
+    /** Padding may see no key at all. Its NaN would reach every other token through the next layer's values. */
+    private static Term zeroWhereBlind(Term attended, List<Term> masks) {
+        Term best = masks.stream().reduce(Term::add).orElseThrow().reduce(Fold.MAX, -1);
+        return best.equalTo(best.scalar(Double.NEGATIVE_INFINITY)).select(attended.scalar(0), attended);
     }
 
     private List<Term> masks(Term scores) {

@@ -8,6 +8,7 @@ import dev.tensite.core.trace.Term;
 import dev.tensite.formats.onnx.graph.Attributes;
 import dev.tensite.formats.onnx.graph.Call;
 import dev.tensite.formats.onnx.indexing.Axes;
+import dev.tensite.formats.onnx.quantised.IntegerProducts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,6 +22,16 @@ final class FusedAttention {
 
     /** Self-attention together with the projection to queries, keys and values. */
     static List<Term> projecting(Call call) {
+        return projected(call, call.input(0).matmul(call.input(1)));
+    }
+
+    /** The same with an 8-bit input and weights, whose scales and zero points stand among the other inputs. */
+    static List<Term> quantised(Call call) {
+        Term product = IntegerProducts.scaled(call.with(call.pick(0, 1, 3, 4, 6, 7)));
+        return projected(call.with(call.pick(0, 1, 2, 5, 8)), product);
+    }
+
+    private static List<Term> projected(Call call, Term product) {
         Attributes attributes = call.attributes();
         refuse(attributes.flag("do_rotary", false), "do_rotary");
         refuse(
@@ -31,7 +42,6 @@ final class FusedAttention {
         if (Arrays.stream(widths).asLongStream().sum() != weights.extent(1)) {
             throw new BadRequestException(weights + " does not divide into widths " + Shapes.text(widths));
         }
-        Term product = call.input(0).matmul(weights);
         List<Term> parts = cut(call.optional(2).map(product::add).orElse(product), widths).stream()
                 .map(part -> Heads.unpack(part, attributes.integer("num_heads"), "the projection"))
                 .toList();

@@ -14,7 +14,7 @@ public final class LayerOperators {
         table.addSeveral("LSTM", 1, Recurrence.of(Cell.Kind.LSTM)).widened();
 
         table.addSeveral("Attention", 23, DotProductAttention::apply)
-                .note("As of ONNX 1.22, softcap applies before the mask.");
+                .note("As of ONNX 1.22, softcap applies before the mask. A query that may see no key gives zeros.");
         table.addSeveral("LinearAttention", 27, LinearAttention::apply);
         table.add("RotaryEmbedding", 23, Rotary::apply).widened();
 
@@ -29,6 +29,9 @@ public final class LayerOperators {
         table.addSeveral(domain, "Attention", 1, FusedAttention::projecting)
                 .widened()
                 .note("No do_rotary, shared cache buffer, mask of rank 4 or mask of packed offsets.");
+        table.addSeveral(domain, "QAttention", 1, FusedAttention::quantised)
+                .widened()
+                .note("With the limits of Attention.");
         table.addSeveral(domain, "MultiHeadAttention", 1, FusedAttention::multiHead)
                 .widened()
                 .note("No shared cache buffer, mask of packed offsets or output qk.");

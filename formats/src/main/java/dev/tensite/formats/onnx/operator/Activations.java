@@ -5,6 +5,7 @@ import dev.tensite.core.composite.Softmax;
 import dev.tensite.core.graph.Shapes;
 import dev.tensite.core.trace.Term;
 import dev.tensite.formats.onnx.graph.Call;
+import dev.tensite.formats.onnx.graph.Domain;
 import dev.tensite.formats.onnx.graph.OperatorTable;
 import dev.tensite.program.Elementwise.Unary;
 import dev.tensite.program.Fold;
@@ -36,6 +37,7 @@ final class Activations {
                 .widened();
         table.add("Mish", 18, Activations::mish).widened();
         table.add("PRelu", 1, Activations::parametricRelu);
+        table.add(Domain.MICROSOFT, "QuickGelu", 1, call -> swish(call, 1.702f)).widened();
         table.add("Relu", 1, call -> call.input(0).max(0));
         table.add("Selu", 1, Activations::selu).widened();
         table.add("Shrink", 9, Activations::shrink).widened();
@@ -43,7 +45,7 @@ final class Activations {
         table.add("Softmax", 1, call -> alongAxis(call, Softmax::of));
         table.add("Softplus", 1, call -> softplus(call.input(0))).widened();
         table.add("Softsign", 1, Activations::softsign).widened();
-        table.add("Swish", 24, Activations::swish).widened();
+        table.add("Swish", 24, call -> swish(call, 1)).widened();
         table.add("ThresholdedRelu", 1, Activations::thresholdedRelu).widened();
     }
 
@@ -136,9 +138,9 @@ final class Activations {
         return x.div(x.abs().add(1));
     }
 
-    private static Term swish(Call call) {
+    private static Term swish(Call call, float usualAlpha) {
         Term x = call.input(0);
-        float alpha = alpha(call, 1);
+        float alpha = alpha(call, usualAlpha);
         return x.mul((alpha == 1 ? x : x.mul(alpha)).sigmoid());
     }
 

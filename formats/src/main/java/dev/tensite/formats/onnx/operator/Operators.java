@@ -6,6 +6,7 @@ import dev.tensite.formats.onnx.control.Sequences;
 import dev.tensite.formats.onnx.graph.OperatorTable;
 import dev.tensite.formats.onnx.indexing.IndexingOperators;
 import dev.tensite.formats.onnx.layer.LayerOperators;
+import dev.tensite.formats.onnx.quantised.QuantisedForms;
 import dev.tensite.formats.onnx.quantised.QuantisedOperators;
 import dev.tensite.formats.onnx.spatial.SpatialOperators;
 
@@ -33,6 +34,9 @@ public final class Operators {
         Slicing.addTo(table);
         SpatialOperators.addTo(table);
         Transcendentals.addTo(table);
+        // These come last, since they are written in terms of the others.
+        ActivatedProducts.addTo(table);
+        QuantisedForms.addTo(table);
         return table;
     }
 }

@@ -17,7 +17,7 @@ final class Products {
     }
 
     private static Term gemm(Call call) {
-        Term product = matrix(call, 0, "transA").matmul(matrix(call, 1, "transB"));
+        Term product = call.matrix(0, "transA").matmul(call.matrix(1, "transB"));
         float alpha = call.attributes().real("alpha", 1);
         float beta = call.attributes().real("beta", 1);
         // Integers stay exact unless a factor has a fraction.
@@ -32,14 +32,6 @@ final class Products {
             result = result.add(scaled(bias.cast(working), beta));
         }
         return result.cast(type);
-    }
-
-    private static Term matrix(Call call, int input, String transposed) {
-        Term x = call.input(input);
-        if (x.rank() != 2) {
-            throw new BadRequestException("input " + input + " must be a matrix but is " + x);
-        }
-        return call.attributes().flag(transposed, false) ? x.transpose(1, 0) : x;
     }
 
     private static Term scaled(Term x, float factor) {

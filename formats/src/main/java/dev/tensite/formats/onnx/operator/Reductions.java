@@ -72,12 +72,15 @@ final class Reductions {
     }
 
     private static Term position(Call call, boolean ofLargest) {
-        Term x = call.input(0);
+        // NaN sorts as the largest, and negation keeps it the winner among the smallest too, as numpy has it.
+        boolean negated = !ofLargest && call.input(0).elementType().isFloat();
+        boolean descending = ofLargest || negated;
+        Term x = negated ? call.input(0).neg() : call.input(0);
         int axis = call.axis(0, x);
         if (!call.attributes().flag("select_last_index", false)) {
-            return keptIfAsked(call, x.argSort(axis, ofLargest, 1), axis);
+            return keptIfAsked(call, x.argSort(axis, descending, 1), axis);
         }
-        Term fromEnd = x.reverse(axis).argSort(axis, ofLargest, 1);
+        Term fromEnd = x.reverse(axis).argSort(axis, descending, 1);
         return keptIfAsked(call, fromEnd.scalar(x.extent(axis) - 1).sub(fromEnd), axis);
     }
 }

@@ -6,14 +6,16 @@ import dev.tensite.core.graph.Shapes;
 import dev.tensite.core.trace.Term;
 import dev.tensite.formats.onnx.graph.Attributes;
 import dev.tensite.formats.onnx.graph.Call;
+import dev.tensite.formats.onnx.graph.Datum;
 import dev.tensite.formats.onnx.indexing.Axes;
 import dev.tensite.formats.onnx.spatial.Sliding;
 import dev.tensite.program.Conv;
 import dev.tensite.program.Window;
+import java.util.List;
 import java.util.Optional;
 
 /** Matrix products and convolutions of 8-bit integers with zero points. The sums are exact. */
-final class IntegerProducts {
+public final class IntegerProducts {
     /** So many products of differences of bytes sum to less than 2^24, and are therefore exact in float32. */
     private static final int EXACT_TERMS = 256;
 
@@ -31,6 +33,36 @@ final class IntegerProducts {
         Term sums = product(a, call.input(2), b, call.input(5));
         Term scale = perRow(scale(call, 1)).mul(perColumn(scale(call, 4))).div(perRow(scale(call, 6)));
         return withoutVectorAxes(requantise(sums, scale, perRow(call.input(7))), a, b);
+    }
+
+    /** The product in floats of two operands, their scales, their zero points and a bias, in that order. */
+    public static Term scaled(Call call) {
+        Term sums = matMulInteger(call.with(call.pick(0, 1, 4, 5)));
+        Term product = sums.cast(ElementType.FLOAT32).mul(scale(call, 2).mul(perColumn(scale(call, 3))));
+        return call.optional(6)
+                .map(bias -> product.add(bias.cast(ElementType.FLOAT32)))
+                .orElse(product);
+    }
+
+    /** Quantises its first operand over that one's own range. */
+    static Term dynamic(Call call) {
+        List<Datum> left = Datum.ofEach(Quantisation.dynamic(call));
+        List<Datum> operands = List.of(
+                left.get(0), call.datum(1), left.get(1), call.datum(2), left.get(2), call.datum(3), call.datum(4));
+        return scaled(call.with(operands)).cast(call.input(0).elementType());
+    }
+
+    /** Gives floats unless it has a scale and a zero point for its result. */
+    static Term gemm(Call call) {
+        Term product = product(call.matrix(0, "transA"), call.input(2), call.matrix(3, "transB"), call.input(5));
+        Term sums = call.optional(6)
+                .map(bias -> product.add(Axes.fitting(bias, "the bias", product)))
+                .orElse(product);
+        Term scale = perColumn(scale(call, 1).mul(scale(call, 4)))
+                .mul(call.attributes().real("alpha", 1));
+        return call.has(7)
+                ? requantise(sums, scale.div(scale(call, 7).reshape()), call.scalar(8))
+                : sums.cast(ElementType.FLOAT32).mul(scale);
     }
 
     static Term convInteger(Call call) {

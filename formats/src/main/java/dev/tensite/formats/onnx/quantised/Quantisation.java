@@ -32,12 +32,17 @@ final class Quantisation {
 
     static Term dequantise(Call call) {
         Term scale = call.input(1);
-        Term x = call.input(0).cast(ElementType.FLOAT32);
-        Term centred = call.optional(2)
-                .map(zero -> x.sub(spread(call, zero.cast(ElementType.FLOAT32))))
-                .orElse(x);
-        return centred.mul(spread(call, scale.cast(ElementType.FLOAT32)))
+        return toFloats(call.input(0), spread(call, scale), call.optional(2).map(zero -> spread(call, zero)))
                 .cast(call.attributes().elementType("output_dtype", scale.elementType()));
+    }
+
+    /** Takes off the zero point and scales, in float32. */
+    static Term toFloats(Term integers, Term scale, Optional<Term> zeroPoint) {
+        Term x = integers.cast(ElementType.FLOAT32);
+        return zeroPoint
+                .map(zero -> x.sub(zero.cast(ElementType.FLOAT32)))
+                .orElse(x)
+                .mul(scale.cast(ElementType.FLOAT32));
     }
 
     /** Quantises to uint8 over the input's own range, widened to include zero. */

@@ -1,5 +1,6 @@
 package dev.tensite.formats.onnx.quantised;
 
+import dev.tensite.formats.onnx.graph.Domain;
 import dev.tensite.formats.onnx.graph.OperatorTable;
 
 /** The table's lines for quantised tensors. */
@@ -14,5 +15,12 @@ public final class QuantisedOperators {
         table.add("QLinearMatMul", 10, IntegerProducts::linearMatMul);
         table.add("ConvInteger", 10, IntegerProducts::convInteger);
         table.add("QLinearConv", 10, IntegerProducts::linearConv);
+
+        Domain domain = Domain.MICROSOFT;
+        table.add(domain, "QuantizeLinear", 1, Quantisation::quantise);
+        table.add(domain, "DequantizeLinear", 1, Quantisation::dequantise);
+        table.add(domain, "QGemm", 1, IntegerProducts::gemm);
+        table.add(domain, "MatMulIntegerToFloat", 1, IntegerProducts::scaled).widened();
+        table.add(domain, "DynamicQuantizeMatMul", 1, IntegerProducts::dynamic).widened();
     }
 }

@@ -139,11 +139,17 @@ final class Resampling {
             case HALF_PIXEL_SYMMETRIC ->
                 halfPixel(target, axis).add(axis.from() / 2.0 * (1 - axis.to() / axis.length()));
             case PYTORCH_HALF_PIXEL -> axis.to() > 1 ? halfPixel(target, axis) : target;
-            case ALIGN_CORNERS -> axis.to() > 1 ? target.mul(axis.from() - 1).div(axis.length() - 1) : target;
+            case ALIGN_CORNERS -> axis.to() > 1 ? alignedCorners(target, axis) : target;
             case ASYMMETRIC -> target.div(axis.scale());
             case TF_HALF_PIXEL_FOR_NN -> target.add(0.5).div(axis.scale());
             case TF_CROP_AND_RESIZE -> cropped(target, axis);
         };
+    }
+
+    /** The specification divides by the result's extent, but ONNX's cases that shrink expect the unrounded length. */
+    private static Term alignedCorners(Term target, Axis axis) {
+        double length = axis.scale() < 1 ? axis.length() : axis.to();
+        return target.mul(axis.from() - 1).div(length - 1);
     }
 
     private static Term halfPixel(Term target, Axis axis) {

@@ -27,7 +27,7 @@ public final class SpatialOperators {
 
         table.add("Resize", 10, Resize::resize)
                 .widened()
-                .note("As in ONNX's test cases, align_corners with scales uses the output length before rounding.");
+                .note("As in ONNX's test cases, align_corners with a scale below 1 uses the unrounded output length.");
         table.add("Upsample", 7, Resize::upsample).widened().until(9);
         table.add("GridSample", 16, Sampling::gridSample);
         table.add("AffineGrid", 20, Sampling::affineGrid).widened();

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.within;
 import dev.tensite.formats.onnx.table.CaseTable;
 import dev.tensite.formats.onnx.testing.OneNode;
 import dev.tensite.formats.onnx.testing.Tensors;
-import dev.tensite.program.Window;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.Stream;

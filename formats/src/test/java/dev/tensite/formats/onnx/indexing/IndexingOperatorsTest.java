@@ -2,7 +2,6 @@ package dev.tensite.formats.onnx.indexing;
 
 import dev.tensite.BadRequestException;
 import dev.tensite.formats.onnx.table.CaseTable;
-import dev.tensite.program.Scatter;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;

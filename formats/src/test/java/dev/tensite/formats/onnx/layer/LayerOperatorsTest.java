@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tensite.ElementType;
 import dev.tensite.TensorType;
 import dev.tensite.UnsupportedException;
-import dev.tensite.core.composite.Attention;
 import dev.tensite.core.model.ModelDefinition;
 import dev.tensite.core.model.ModelSource;
 import dev.tensite.core.trace.Trace;
@@ -64,6 +63,14 @@ class LayerOperatorsTest {
     }
 
     @TestFactory
+    Stream<DynamicTest> aQueryThatMaySeeNoKeyGivesZeros() {
+        return CaseTable.worked("""
+                Attention 23 : 1x1x2x2 1x1x2x2 1x1x2x2=1,2,3,4 bool:2x2=0,1,0,0 == 1x1x2x2=3,4,0,0
+                Attention 24 is_causal=1 : 1x1x2x2 1x1x2x2 1x1x2x2=1,2,3,4 bool:1x2=0,1 == 1x1x2x2=0,0,3,4
+                """);
+    }
+
+    @TestFactory
     Stream<DynamicTest> fusedByOptimisers() {
         return CaseTable.againstPeer("""
                 com.microsoft.Attention 17 num_heads=2 unidirectional={0|1} : 2x3x8 8x24 24 {int32:=3,2|int32:=3,2,1,0|int32:2x3=1,1,0,1,0,1|int32:2x3x3=1,0,0,1,1,0,1,0,1,1,1,1,1,0,0,1,1,0|-}
@@ -76,6 +83,9 @@ class LayerOperatorsTest {
                 com.microsoft.SkipSimplifiedLayerNormalization 17 epsilon=0.01 : 2x3x4 2x3x4 4 {4|} -> y,-,-,y
                 com.microsoft.EmbedLayerNormalization 17 : int32:2x3~0..6 {int32:2x3~0..1 7x4 5x4 2x4|- 7x4 5x4 -} 4 4 {int32:2x3=1,1,0,1,0,0|-} {int32:2x3~0..4|int32:1x3~0..4|-} -> 3
                 com.microsoft.Gelu 17 : 3x5~-4..4
+                com.microsoft.QuickGelu 17 {alpha=1.0|} : 3x5~-4..4
+                com.microsoft.FusedConv 17 pads=[1,1,1,1] activation={Relu|Clip activation_params=[0.0,0.6]|HardSigmoid activation_params=[0.3,0.4]} : 1x2x3x4 3x2x3x3 3 {1x3x3x4|}
+                com.microsoft.FusedGemm 17 transB=1 alpha=0.5 activation={Tanh|LeakyRelu activation_alpha=0.2} : 3x4 5x4 5
                 com.microsoft.{BiasGelu|FastGelu} 17 : 2x3x5~-3..3 5
                 com.microsoft.FastGelu 17 : 3x5~-4..4
                 """);

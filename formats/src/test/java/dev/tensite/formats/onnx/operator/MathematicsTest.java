@@ -141,6 +141,12 @@ class MathematicsTest {
     }
 
     @Test
+    void notANumberIsBothTheLargestAndTheSmallest() {
+        assertThat(op("ArgMax", 13).run(floats(1, Double.NaN, 3))).isEqualTo(longs(1));
+        assertThat(op("ArgMin", 13).run(floats(1, Double.NaN, 0))).isEqualTo(longs(1));
+    }
+
+    @Test
     void products() {
         Tensor result = op("Gemm", 13)
                 .with("transA", 1)

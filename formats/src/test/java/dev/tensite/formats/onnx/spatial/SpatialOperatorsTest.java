@@ -2,7 +2,6 @@ package dev.tensite.formats.onnx.spatial;
 
 import dev.tensite.BadRequestException;
 import dev.tensite.formats.onnx.table.CaseTable;
-import dev.tensite.program.Conv;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -50,6 +49,7 @@ class SpatialOperatorsTest {
                 Resize 18 mode=linear axes=[3,2] keep_aspect_ratio_policy={not_larger|not_smaller|stretch} : 1x2x4x6 - - int64:=9,5
                 Resize 13 mode={linear|nearest} coordinate_transformation_mode=tf_crop_and_resize extrapolation_value=7.0 : 1x1x5x6 =0,0,0.25,-0.25,1,1,1.25,0.75 - int64:=1,1,{4|1},5
                 Resize 11 coordinate_transformation_mode=tf_half_pixel_for_nn nearest_mode=floor : 1x1x4x5 0 {=1,1,2,2|0 int64:=1,1,3,7}
+                Resize 13 mode={linear|cubic} coordinate_transformation_mode=align_corners : 1x1x3x5 - =1,1,2.5,1.5
                 Resize 13 mode=linear : 1x1x3x4x3 - =1,1,2,0.5,1.5
                 Resize 13 : {uint8|int32}:1x1x3x4 - =1,1,{2|1.5},2
                 Resize 10 mode={nearest|linear} : 1x2x5x4 =1,1,{0.6,0.6|2,1.5}
