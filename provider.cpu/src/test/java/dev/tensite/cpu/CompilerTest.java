@@ -108,7 +108,9 @@ class CompilerTest {
         }
 
         private static void warm() throws InterruptedException {
-            try (CpuSite site = new CpuSite()) {
+            Kernels kernels = Kernels.warming(new VectorKernels());
+            kernels.vectorised().forEach(kernels::get);
+            try (CpuSite site = new CpuSite(kernels)) {
                 System.out.println("warm: " + site.awaitWarm(Duration.ofMinutes(3)));
                 // The whole table once more: a kernel that met a new branch would now be cold again.
                 Report report = Conformance.of(site).run();

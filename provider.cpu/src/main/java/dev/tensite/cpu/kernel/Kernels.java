@@ -109,13 +109,12 @@ public final class Kernels implements AutoCloseable {
         return specs;
     }
 
-    /** Warms every kernel, and tells whether that has ended in time. */
+    /**
+     * Waits for the kernels that have been asked for, and tells whether they are warm. Warming all others too would keep
+     * the compilers from everything else for many seconds.
+     */
     public boolean awaitWarm(Duration timeout) throws InterruptedException {
-        if (warmer == null) {
-            return true;
-        }
-        vectorised().forEach(this::get);
-        return warmer.await(timeout);
+        return warmer == null || warmer.await(timeout);
     }
 
     @Override

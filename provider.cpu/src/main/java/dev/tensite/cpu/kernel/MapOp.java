@@ -16,6 +16,12 @@ public enum MapOp {
     GELU_TANH(1),
     /** 1 unless x is zero. */
     NONZERO(1),
+    TO_INT8(1),
+    TO_UINT8(1),
+    TO_INT16(1),
+    TO_UINT16(1),
+    TO_FLOAT16(1),
+    TO_BFLOAT16(1),
     ADD(2),
     SUB(2),
     MUL(2),
@@ -49,13 +55,7 @@ public enum MapOp {
     COS(1, false),
     ATAN(1, false),
     REM(2, false),
-    POW(2, false),
-    TO_INT8(1, false),
-    TO_UINT8(1, false),
-    TO_INT16(1, false),
-    TO_UINT16(1, false),
-    TO_FLOAT16(1, false),
-    TO_BFLOAT16(1, false);
+    POW(2, false);
 
     private final int arity;
     private final boolean vectorised;

@@ -8,17 +8,24 @@ import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.command.Command;
 import dev.tensite.cpu.command.ParallelCommand;
 import dev.tensite.cpu.command.Split;
+import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.cpu.kernel.Scalars;
 import dev.tensite.cpu.memory.Axes;
+import dev.tensite.cpu.memory.Codec;
 import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Region;
 import dev.tensite.cpu.memory.Scratch;
 import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.cpu.pipeline.Words;
+import dev.tensite.cpu.rows.Reductions;
 import dev.tensite.program.Constant;
+import dev.tensite.program.Elementwise.Binary;
 import dev.tensite.program.Scatter;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Operations that make or follow indices. */
@@ -88,10 +95,11 @@ final class Lookups {
         return target;
     }
 
-    /** Replaces slices; null for a scatter that folds. */
+    /** Returns null for folding 8- or 16-bit types, which would have to be rounded after each update. */
     @Nullable
     Placed scatter(Scatter scatter, List<Placed> operands, String label) {
-        if (scatter.fold().isPresent()) {
+        ElementType type = operands.getFirst().type();
+        if (scatter.fold().isPresent() && type.byteSize() < 4) {
             return null;
         }
         Placed data = operands.get(0);
@@ -100,16 +108,42 @@ final class Lookups {
         Placed target = Pipelines.rearrange(assembly, data, Axes.natural(data.rank()));
         int slice = target.layout().stride(0);
         int count = picks.size();
+        Update update = scatter.fold().map(fold -> folding(Reductions.function(fold), type)).orElse(System::arraycopy);
         Command command = frame -> {
             Object from = updates.region().array(frame);
             Object to = target.region().array(frame);
             for (int i = 0; i < count; i++) {
                 int index = (int) picks.region().longs(frame)[picks.start() + i];
-                System.arraycopy(from, updates.start() + i * slice, to, target.start() + index * slice, slice);
+                update.apply(from, updates.start() + i * slice, to, target.start() + index * slice, slice);
             }
         };
         assembly.add("scatter", command, picks.region(), updates.region(), target.region());
         return target;
+    }
+
+    /** Brings a slice into an array of the same kind. */
+    @FunctionalInterface
+    private interface Update {
+        void apply(Object source, int from, Object target, int to, int length);
+    }
+
+    private static Update folding(Binary function, ElementType type) {
+        if (Codec.isWide(type)) {
+            LongBinaryOperator fold = Words.binary(function, type);
+            return (source, from, target, to, length) -> {
+                long[] held = (long[]) target;
+                for (int i = 0; i < length; i++) {
+                    held[to + i] = fold.applyAsLong(held[to + i], ((long[]) source)[from + i]);
+                }
+            };
+        }
+        Scalars.Function fold = Scalars.of(MapOp.valueOf(function.name()));
+        return (source, from, target, to, length) -> {
+            float[] held = (float[]) target;
+            for (int i = 0; i < length; i++) {
+                held[to + i] = fold.apply(held[to + i], ((float[]) source)[from + i], 0);
+            }
+        };
     }
 
     /** Copies slices from {@code [outer, extent, slice]} to {@code [outer, picks, slice]}. */

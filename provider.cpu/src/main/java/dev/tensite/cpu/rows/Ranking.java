@@ -54,10 +54,14 @@ public final class Ranking extends ParallelCommand {
         long[] best = scratch.longs(Scratch.Use.TILE, room);
         for (int line = lines.start(task); line < lines.end(task); line++) {
             int at = input.base() + starts.offsetOf(line);
+            if (count == 1) {
+                target.longs(frame)[target.base() + line] = first(values, at);
+                continue;
+            }
             long bar = Long.MAX_VALUE;
             int held = 0;
             for (int i = 0; i < length; i++) {
-                long entry = (long) key(values[at + i * stride]) << 32 | i;
+                long entry = entry(values, at, i);
                 if (entry < bar && held == room) {
                     Arrays.sort(best, 0, held);
                     held = count;
@@ -74,10 +78,25 @@ public final class Ranking extends ParallelCommand {
         }
     }
 
+    private int first(float[] values, int at) {
+        long best = Long.MAX_VALUE;
+        for (int i = 0; i < length; i++) {
+            best = Math.min(best, entry(values, at, i));
+        }
+        return (int) best;
+    }
+
+    /** The key above the position, so that equal keys keep their order. */
+    private long entry(float[] values, int at, int position) {
+        return (long) key(values[at + position * stride]) << 32 | position;
+    }
+
     /** Smaller keys come first. Both zeros have one key, and so have all NaNs, above infinity. */
     private int key(float value) {
         int bits = Float.floatToIntBits(value);
-        int rising = bits < 0 ? -(bits & Integer.MAX_VALUE) : bits;
+        // Without a branch, which random signs would mispredict.
+        int sign = bits >> 31;
+        int rising = ((bits & Integer.MAX_VALUE) ^ sign) - sign;
         return sort.descending() ? -rising : rising;
     }
 }

@@ -15,6 +15,7 @@ final class VectorMath {
 
     private static final float WHOLE_FROM = 0x1p23f;
     private static final int EXPONENT_BIAS = 127;
+    private static final int EXPONENT_BITS = 0x7F80_0000;
     private static final int FRACTION_BITS = 23;
     private static final float LOG2_E = 1.442695f;
 
@@ -52,6 +53,12 @@ final class VectorMath {
             case GELU -> (x, _, _) -> gelu(x);
             case GELU_TANH -> (x, _, _) -> geluTanh(x);
             case NONZERO -> (x, _, _) -> all(1).blend(all(0), x.eq(all(0)));
+            case TO_INT8 -> (x, _, _) -> floats(ints(x).lanewise(VectorOperators.LSHL, 24).lanewise(VectorOperators.ASHR, 24));
+            case TO_UINT8 -> (x, _, _) -> floats(ints(x).and(0xFF));
+            case TO_INT16 -> (x, _, _) -> floats(ints(x).lanewise(VectorOperators.LSHL, 16).lanewise(VectorOperators.ASHR, 16));
+            case TO_UINT16 -> (x, _, _) -> floats(ints(x).and(0xFFFF));
+            case TO_FLOAT16 -> (x, _, _) -> roundToFloat16(x);
+            case TO_BFLOAT16 -> (x, _, _) -> roundToBfloat16(x);
             case ADD -> (x, y, _) -> x.add(y);
             case SUB -> (x, y, _) -> x.sub(y);
             case MUL -> (x, y, _) -> x.mul(y);
@@ -169,9 +176,36 @@ final class VectorMath {
 
     private static FloatVector round(FloatVector x) {
         FloatVector size = x.abs();
-        FloatVector whole = size.blend(size.add(WHOLE_FROM).sub(WHOLE_FROM), size.lt(all(WHOLE_FROM)));
-        IntVector sign = x.reinterpretAsInts().and(Integer.MIN_VALUE);
-        return whole.reinterpretAsInts().or(sign).reinterpretAsFloats();
+        return withSignOf(x, size.blend(size.add(WHOLE_FROM).sub(WHOLE_FROM), size.lt(all(WHOLE_FROM))));
+    }
+
+    private static FloatVector withSignOf(FloatVector x, FloatVector size) {
+        return size.reinterpretAsInts().or(x.reinterpretAsInts().and(Integer.MIN_VALUE)).reinterpretAsFloats();
+    }
+
+    private static IntVector ints(FloatVector x) {
+        return (IntVector) x.convert(VectorOperators.F2I, 0);
+    }
+
+    private static FloatVector floats(IntVector x) {
+        return (FloatVector) x.convert(VectorOperators.I2F, 0);
+    }
+
+    /** Adding a power of two that is 13 bits larger pushes out just the bits that a half does not have. */
+    private static FloatVector roundToFloat16(FloatVector x) {
+        FloatVector size = x.abs();
+        IntVector power = size.reinterpretAsInts().and(EXPONENT_BITS);
+        power = power.max(Float.floatToRawIntBits(0x1p-14f)).min(Float.floatToRawIntBits(0x1p16f));
+        FloatVector shifter = power.reinterpretAsFloats().mul(0x1p13f);
+        // Scaling up and down again makes infinite what is beyond the largest half, and leaves the rest.
+        return withSignOf(x, size.add(shifter).sub(shifter).mul(0x1p112f).mul(0x1p-112f));
+    }
+
+    private static FloatVector roundToBfloat16(FloatVector x) {
+        IntVector bits = x.reinterpretAsInts();
+        IntVector odd = bits.lanewise(VectorOperators.LSHR, 16).and(1);
+        FloatVector rounded = bits.add(odd).add(0x7FFF).and(0xFFFF_0000).reinterpretAsFloats();
+        return all(Float.NaN).blend(rounded, x.eq(x));
     }
 
     private static FloatVector floor(FloatVector x) {

@@ -119,15 +119,16 @@ public class LocalRuntime implements TensorRuntime, AutoCloseable {
 
     private static void warm(LoadedModel model, List<Map<String, TensorType>> shapes) {
         for (Map<String, TensorType> types : shapes) {
+            Map<String, Tensor> zeros = new HashMap<>();
+            types.forEach((name, type) -> zeros.put(name, Tensor.zeros(type)));
+            model.run(zeros);
+            // A site warms the kernels that its programs have asked for.
             try {
                 model.awaitWarm(WARM_UP_PATIENCE);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new CancelledException("loading was interrupted", e);
             }
-            Map<String, Tensor> zeros = new HashMap<>();
-            types.forEach((name, type) -> zeros.put(name, Tensor.zeros(type)));
-            model.run(zeros);
         }
     }
 
