@@ -35,7 +35,7 @@ import org.ops4j.pax.exam.CoreOptions;
 import org.ops4j.pax.exam.Option;
 import org.ops4j.pax.exam.junit.PaxExam;
 import org.ops4j.pax.exam.spi.reactors.ExamReactorStrategy;
-import org.ops4j.pax.exam.spi.reactors.PerSuite;
+import org.ops4j.pax.exam.spi.reactors.PerClass;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
@@ -43,7 +43,7 @@ import org.osgi.framework.FrameworkUtil;
 
 /** A stock Felix with Tensite's bundles, and what the tests that Pax Exam runs inside it have in common. */
 @RunWith(PaxExam.class)
-@ExamReactorStrategy(PerSuite.class)
+@ExamReactorStrategy(PerClass.class)
 public abstract class InFelix {
     static final String CPU_BUNDLE = "dev.tensite.provider.cpu";
     static final String AUTO_BUNDLE = "dev.tensite.provider.auto";
