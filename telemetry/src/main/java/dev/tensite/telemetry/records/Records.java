@@ -16,12 +16,14 @@ import dev.tensite.telemetry.records.Keys.Hardware;
 import dev.tensite.telemetry.records.Keys.Implementation;
 import dev.tensite.telemetry.records.Keys.Miss;
 import dev.tensite.telemetry.records.Keys.Structure;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,18 +46,22 @@ public final class Records {
     /** Sites that one job is remembered on. */
     private static final int MAX_SITES = 4;
 
+    private static final int SLOTS = 1024;
+
     /** Where runs are counted: in a tally or, when there was no room for one, as so many dropped events each. */
     private record Counter(@Nullable Tally tally, long events) {}
 
     /** What the last look at a job on one generation found. */
     private static final class Seen {
+        final WeakReference<Job> job;
         final long generation;
         final Counter kernels;
 
         /** The misses of the sites that declined the job, from the first call that they made come here. */
         volatile @Nullable Counter declined;
 
-        Seen(long generation, Counter kernels) {
+        Seen(Job job, long generation, Counter kernels) {
+            this.job = new WeakReference<>(job);
             this.generation = generation;
             this.kernels = kernels;
         }
@@ -67,6 +73,9 @@ public final class Records {
             .weakKeys()
             .maximumSize(MAX_JOBS)
             .build();
+
+    /** In front of that cache, which does bookkeeping on every read: the entry last used in each slot. */
+    private final AtomicReferenceArray<@Nullable Seen> recent = new AtomicReferenceArray<>(SLOTS);
 
     /** By the events of one run, each with how often it occurs there. */
     private final Map<Map<Event, Integer>, Tally> tallies = new LinkedHashMap<>();
@@ -115,13 +124,23 @@ public final class Records {
     }
 
     private @Nullable Seen find(Generation site, Job job) {
+        int slot = slotOf(site, job);
+        Seen last = recent.get(slot);
+        if (last != null && last.generation == site.number() && last.job.refersTo(job)) {
+            return last;
+        }
         List<Seen> sites = seen.getIfPresent(job);
         for (int i = 0; sites != null && i < sites.size(); i++) {
             if (sites.get(i).generation == site.number()) {
+                recent.set(slot, sites.get(i));
                 return sites.get(i);
             }
         }
         return null;
+    }
+
+    private static int slotOf(Generation site, Job job) {
+        return (System.identityHashCode(job) + (int) site.number()) & (SLOTS - 1);
     }
 
     private Map<Event, Integer> refusals(Generation answering, Program program) {
@@ -201,7 +220,8 @@ public final class Records {
             if (events.keySet().stream().noneMatch(Dispatch.class::isInstance)) {
                 events.put(new Dispatch(structure, whole, hardware), 1);
             }
-            Seen now = new Seen(site.number(), counterOf(events));
+            Seen now = new Seen(job, site.number(), counterOf(events));
+            recent.set(slotOf(site, job), now);
             seen.asMap()
                     .merge(
                             job,
