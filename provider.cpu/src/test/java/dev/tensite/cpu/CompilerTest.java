@@ -110,6 +110,8 @@ class CompilerTest {
         private static void warm() throws InterruptedException {
             Kernels kernels = Kernels.warming(new VectorKernels());
             kernels.vectorised().forEach(kernels::get);
+            // The largest tile, which processors with 16 registers do not use, must also compile without boxing.
+            kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, 4, true));
             try (CpuSite site = new CpuSite(kernels)) {
                 System.out.println("warm: " + site.awaitWarm(Duration.ofMinutes(3)));
                 // The whole table once more: a kernel that met a new branch would now be cold again.
