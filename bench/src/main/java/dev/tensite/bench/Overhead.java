@@ -25,7 +25,7 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** A warm call of the smallest model, in Felix, by each way of reaching the CPU. The differences are the overheads. */
 @State(Scope.Benchmark)
-@BenchmarkMode(Mode.AverageTime)
+@BenchmarkMode(Mode.SampleTime) // Its median, unlike a mean, is not moved by whatever else the machine does.
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Warmup(iterations = 6, time = 1)
 @Measurement(iterations = 10, time = 300, timeUnit = TimeUnit.MILLISECONDS)
