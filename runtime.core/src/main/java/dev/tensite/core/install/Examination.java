@@ -159,10 +159,10 @@ final class Examination {
         }
     }
 
-    /** A site may begin to warm a kernel only when a case asks for it, and then the case has to be run again. */
+    /** A site may begin to warm a kernel only when a case asks for it, so one that warms up gets the table twice. */
     private SiteCheck.Outcome holdWarmTo(SiteCheck table, int percent) throws InterruptedException {
         SiteCheck.Outcome first = holdTo(table, percent);
-        if (isWarm(candidate, Duration.ZERO)) {
+        if (candidate.executor().capability(WarmUp.class).isEmpty()) {
             return first;
         }
         warm();
