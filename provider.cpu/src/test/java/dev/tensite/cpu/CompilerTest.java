@@ -3,6 +3,7 @@ package dev.tensite.cpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Kernels;
 import dev.tensite.cpu.kernel.Probe;

@@ -108,7 +108,9 @@ final class Lookups {
         Placed target = Pipelines.rearrange(assembly, data, Axes.natural(data.rank()));
         int slice = target.layout().stride(0);
         int count = picks.size();
-        Update update = scatter.fold().map(fold -> folding(Reductions.function(fold), type)).orElse(System::arraycopy);
+        Update update = scatter.fold()
+                .map(fold -> folding(Reductions.function(fold), type))
+                .orElse(System::arraycopy);
         Command command = frame -> {
             Object from = updates.region().array(frame);
             Object to = target.region().array(frame);

@@ -53,9 +53,11 @@ final class VectorMath {
             case GELU -> (x, _, _) -> gelu(x);
             case GELU_TANH -> (x, _, _) -> geluTanh(x);
             case NONZERO -> (x, _, _) -> all(1).blend(all(0), x.eq(all(0)));
-            case TO_INT8 -> (x, _, _) -> floats(ints(x).lanewise(VectorOperators.LSHL, 24).lanewise(VectorOperators.ASHR, 24));
+            case TO_INT8 ->
+                (x, _, _) -> floats(ints(x).lanewise(VectorOperators.LSHL, 24).lanewise(VectorOperators.ASHR, 24));
             case TO_UINT8 -> (x, _, _) -> floats(ints(x).and(0xFF));
-            case TO_INT16 -> (x, _, _) -> floats(ints(x).lanewise(VectorOperators.LSHL, 16).lanewise(VectorOperators.ASHR, 16));
+            case TO_INT16 ->
+                (x, _, _) -> floats(ints(x).lanewise(VectorOperators.LSHL, 16).lanewise(VectorOperators.ASHR, 16));
             case TO_UINT16 -> (x, _, _) -> floats(ints(x).and(0xFFFF));
             case TO_FLOAT16 -> (x, _, _) -> roundToFloat16(x);
             case TO_BFLOAT16 -> (x, _, _) -> roundToBfloat16(x);
@@ -180,7 +182,9 @@ final class VectorMath {
     }
 
     private static FloatVector withSignOf(FloatVector x, FloatVector size) {
-        return size.reinterpretAsInts().or(x.reinterpretAsInts().and(Integer.MIN_VALUE)).reinterpretAsFloats();
+        return size.reinterpretAsInts()
+                .or(x.reinterpretAsInts().and(Integer.MIN_VALUE))
+                .reinterpretAsFloats();
     }
 
     private static IntVector ints(FloatVector x) {
