@@ -20,7 +20,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "bench/run",
         sortOptions = false,
-        subcommands = {OverheadCommand.class, RoutingSweep.class, SwapEndurance.class, SwapLatency.class},
+        subcommands = {OverheadCommand.class, RoutingSweep.class, Scaling.class, SwapEndurance.class, SwapLatency.class
+        },
         description = "Times Tensite beside ONNX Runtime's Java API.")
 final class Main implements Callable<Integer> {
     @Parameters(paramLabel = "CASES", description = "Folders of ONNX test cases (default: MiniLM on seeded tokens).")
