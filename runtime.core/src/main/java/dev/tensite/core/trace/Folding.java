@@ -63,7 +63,7 @@ final class Folding {
     @Nullable
     Constant fold(WeightScope fallback, boolean onWeights, long work) {
         if (result.size() > TINY && work <= MAX_WORK && (onWeights || isShapeIndependent())) {
-            Weight derived = derive(fallback, work);
+            Weight derived = derive(fallback);
             if (derived != null) {
                 return derived;
             }
@@ -95,7 +95,7 @@ final class Folding {
         };
     }
 
-    private @Nullable Weight derive(WeightScope fallback, long work) {
+    private @Nullable Weight derive(WeightScope fallback) {
         List<Object> key = new ArrayList<>();
         Set<WeightScope> owners = new HashSet<>();
         int deepest = 0;
