@@ -2,7 +2,6 @@ package dev.tensite.auto.profile;
 
 import dev.tensite.CancelledException;
 import dev.tensite.Tensor;
-import dev.tensite.core.evidence.Estimate;
 import dev.tensite.core.evidence.StructureKey;
 import dev.tensite.core.sites.Generation;
 import dev.tensite.core.sites.Job;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -85,8 +85,18 @@ public final class Profiler {
 
     private void warm() {
         WarmUp warmUp = site.executor().capability(WarmUp.class).orElse(null);
+        if (warmUp == null) {
+            return;
+        }
+        // A site warms only the kernels that it has been asked for.
+        Stopwatch asking = stopwatch();
+        for (Exercise exercise : Exercise.all()) {
+            if (exercise.level() == 0) {
+                withJob(exercise, (job, inputs) -> asking.time(job, inputs, Duration.ZERO));
+            }
+        }
         try {
-            if (warmUp != null && !warmUp.awaitWarm(WARMING)) {
+            if (!warmUp.awaitWarm(WARMING)) {
                 throw new SiteException("site \"" + site.name() + "\" was not at full speed after "
                         + WARMING.toSeconds() + " s, so its times would mislead; try on a quieter machine");
             }
@@ -98,22 +108,27 @@ public final class Profiler {
 
     /** Returns how many runs the sample has. */
     private int take(Exercise exercise, Stopwatch stopwatch, Duration slice) {
+        Optional<Profile.Sample> sample = withJob(
+                exercise,
+                (job, inputs) -> stopwatch
+                        .time(job, inputs, slice)
+                        .map(estimate -> new Profile.Sample(
+                                exercise.kind(),
+                                exercise.size(job.program()),
+                                Math.round(estimate.nanos()),
+                                Math.round(estimate.noise()),
+                                estimate.samples())));
+        sample.ifPresent(samples::add);
+        return sample.map(Profile.Sample::runs).orElse(0);
+    }
+
+    private <T> T withJob(Exercise exercise, BiFunction<Job, List<Tensor>, T> use) {
         WeightScope scope = new WeightScope("profile");
         Owner owner = new Owner(() -> registry.release(scope));
         Tensor input = exercise.input();
         Job job = new Job(exercise.program(scope, input.type()), BOUNDS, registry, owner, scope.name(), site.name());
         try {
-            Estimate estimate = stopwatch.time(job, List.of(input), slice).orElse(null);
-            if (estimate == null) {
-                return 0;
-            }
-            samples.add(new Profile.Sample(
-                    exercise.kind(),
-                    exercise.size(job.program()),
-                    Math.round(estimate.nanos()),
-                    Math.round(estimate.noise()),
-                    estimate.samples()));
-            return estimate.samples();
+            return use.apply(job, List.of(input));
         } finally {
             job.holds().release();
             owner.holds().release();

@@ -20,9 +20,10 @@ import org.junit.jupiter.api.Test;
 class AgreementTest {
     private static final int WIDTH = 100;
     private static final Tensor VALUES = Fixtures.random(1, 100, WIDTH);
-    private static final UnaryOperator<Term> SMOOTH = x -> x.exp();
-    private static final UnaryOperator<Term> STEPPED =
-            x -> x.exp().map(Elementwise.Unary.ROUND).mul(0.1);
+
+    private static Term stepped(Term x) {
+        return x.exp().map(Elementwise.Unary.ROUND).mul(0.1);
+    }
 
     private interface Change {
         float of(int position, float value);
@@ -46,8 +47,9 @@ class AgreementTest {
 
     @Test
     void smoothProgramsAreHeldToEachElement() {
-        assertThat(level(SMOOTH, VALUES, changed((_, value) -> value + 5e-5f))).isEqualTo(AGREES);
-        assertThat(level(SMOOTH, VALUES, changed((i, value) -> i == 9999 ? value + 0.01f : value)))
+        assertThat(level(Term::exp, VALUES, changed((_, value) -> value + 5e-5f)))
+                .isEqualTo(AGREES);
+        assertThat(level(Term::exp, VALUES, changed((i, value) -> i == 9999 ? value + 0.01f : value)))
                 .isEqualTo(DIVERGES);
     }
 
@@ -55,18 +57,18 @@ class AgreementTest {
     void nanEqualsOnlyNanAndInfinityOnlyItself() {
         Tensor odd = Tensor.of(new float[] {Float.NaN, Float.POSITIVE_INFINITY, 1});
         Tensor close = Tensor.of(new float[] {Float.intBitsToFloat(-1), Float.POSITIVE_INFINITY, 1.0001f});
-        assertThat(level(SMOOTH, odd, close)).isEqualTo(AGREES);
-        assertThat(level(SMOOTH, odd, Tensor.of(new float[] {0, Float.POSITIVE_INFINITY, 1})))
+        assertThat(level(Term::exp, odd, close)).isEqualTo(AGREES);
+        assertThat(level(Term::exp, odd, Tensor.of(new float[] {0, Float.POSITIVE_INFINITY, 1})))
                 .isEqualTo(DIVERGES);
-        assertThat(level(SMOOTH, odd, Tensor.of(new float[] {Float.NaN, Float.MAX_VALUE, 1})))
+        assertThat(level(Term::exp, odd, Tensor.of(new float[] {Float.NaN, Float.MAX_VALUE, 1})))
                 .isEqualTo(DIVERGES);
-        assertThat(level(STEPPED, VALUES, changed((i, value) -> i < 3 ? Float.NaN : value)))
+        assertThat(level(AgreementTest::stepped, VALUES, changed((i, value) -> i < 3 ? Float.NaN : value)))
                 .isEqualTo(DIVERGES);
     }
 
     @Test
     void aMaskDoesNotHideItsNeighboursErrors() {
-        assertThat(level(SMOOTH, Tensor.of(new float[] {-3e38f, 1}), Tensor.of(new float[] {-3e38f, 2})))
+        assertThat(level(Term::exp, Tensor.of(new float[] {-3e38f, 1}), Tensor.of(new float[] {-3e38f, 2})))
                 .isEqualTo(DIVERGES);
     }
 
@@ -80,10 +82,11 @@ class AgreementTest {
     @Test
     void behindAStepNormsDecide() {
         Tensor noisy = changed((i, value) -> value + (i % 2 == 0 ? 0.1f : -0.1f) * (i < WIDTH ? 4.5f : 1));
-        assertThat(level(STEPPED, VALUES, noisy)).isEqualTo(AGREES);
-        assertThat(level(SMOOTH, VALUES, noisy)).isEqualTo(DIVERGES);
-        assertThat(level(STEPPED, VALUES, changed((_, value) -> 2 * value))).isEqualTo(DIVERGES);
-        assertThat(level(STEPPED, VALUES, changed((i, value) -> i < WIDTH ? 0 : value)))
+        assertThat(level(AgreementTest::stepped, VALUES, noisy)).isEqualTo(AGREES);
+        assertThat(level(Term::exp, VALUES, noisy)).isEqualTo(DIVERGES);
+        assertThat(level(AgreementTest::stepped, VALUES, changed((_, value) -> 2 * value)))
+                .isEqualTo(DIVERGES);
+        assertThat(level(AgreementTest::stepped, VALUES, changed((i, value) -> i < WIDTH ? 0 : value)))
                 .isEqualTo(DIVERGES);
     }
 
