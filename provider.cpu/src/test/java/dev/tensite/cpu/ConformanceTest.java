@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensite.cpu.kernel.Kernels;
 import dev.tensite.cpu.kernel.VectorSource;
+import dev.tensite.cpu.simd.VectorKernels;
 import dev.tensite.testkit.Conformance;
 import dev.tensite.testkit.Report;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the site to the reference interpreter on every kind of kernel. */
 class ConformanceTest {
@@ -18,8 +20,14 @@ class ConformanceTest {
         assertConforms(Kernels.plain(), 1);
     }
 
+    /** {@link CompilerTest} runs the table on the processor's own width, once its kernels are compiled. */
+    static IntStream otherWidths() {
+        int own = new VectorKernels().lanes() * Float.SIZE;
+        return IntStream.of(128, 256, 512).filter(bits -> bits != own);
+    }
+
     @ParameterizedTest
-    @ValueSource(ints = {128, 256, 512})
+    @MethodSource("otherWidths")
     void vectorKernelsConform(int bits) throws ReflectiveOperationException {
         VectorSource vectors = Widths.of(bits);
         assertThat(vectors.lanes() * Float.SIZE).isEqualTo(bits);

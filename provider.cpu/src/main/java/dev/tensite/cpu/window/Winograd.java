@@ -4,7 +4,6 @@ import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.command.ParallelCommand;
 import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Arguments;
-import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
@@ -90,110 +89,109 @@ final class Winograd extends ParallelCommand {
         return patches.count() * columns.count();
     }
 
-    @Override
-    protected void runTask(Frame frame, int task, Scratch scratch) {
-        int first = patches.start(task / columns.count());
-        int count = patches.size(task / columns.count());
-        int column = columns.start(task % columns.count());
-        int width = columns.size(task % columns.count());
-        int stride = filters.shape().geometry().pad(width);
-        int plane = Tiling.even(count) * stride;
-        float[] products = scratch.floats(Scratch.Use.BETWEEN, POINTS * plane);
-        for (int chunk = 0; chunk < tiling.chunks().count(); chunk++) {
-            float[] left = transform(frame, scratch, first, count, chunk);
-            for (int point = 0; point < POINTS; point++) {
-                Arguments a = scratch.arguments;
-                a.x.set(left, point * Tiling.chunkSize(count), 0);
-                filters.region().point(a.y, frame, point * filters.shape().size(), 0);
-                a.out.set(products, point * plane, stride);
-                if (chunk == 0) {
-                    Tiling.start(
-                            frame, products, point * plane, count, stride, point == BIAS_POINT ? bias : null, column);
-                }
-                tiling.multiply(a, count, chunk, chunk + 1, column, width);
-            }
+    /** The patches and filters of one task, and where their products gather: a plane of rows for each point. */
+    private record Band(int first, int count, int column, int width, int stride, float[] products) {
+        int plane() {
+            return Tiling.even(count) * stride;
         }
-        // Four rows of points become the two rows of results, in the places of the first and the last.
-        scratch.loading.rows = 1;
-        scratch.loading.columns = 4 * plane;
-        combine(scratch.loading, products, 0, 4 * plane, 0, products, 0, 12 * plane, 0);
-        int patch = first;
-        while (patch < first + count) {
-            int run = input.run(patch, first + count);
-            for (int half = 0; half < 2 && input.row(patch) + half < input.down.positions(); half++) {
-                int from = half * 12 * plane + (patch - first) * stride;
-                finishRow(frame, scratch, products, from, plane, patch, run, half, column, width);
-            }
-            patch += run;
+
+        int end() {
+            return first + count;
         }
     }
 
-    private float[] transform(Frame frame, Scratch scratch, int first, int count, int chunk) {
-        int plane = Tiling.chunkSize(count);
+    @Override
+    protected void runTask(Frame frame, int task, Scratch scratch) {
+        int piece = task / columns.count();
+        int strip = task % columns.count();
+        int stride = filters.shape().geometry().pad(columns.size(strip));
+        float[] products = scratch.floats(Scratch.Use.BETWEEN, POINTS * Tiling.even(patches.size(piece)) * stride);
+        Band band = new Band(
+                patches.start(piece), patches.size(piece), columns.start(strip), columns.size(strip), stride, products);
+        for (int chunk = 0; chunk < tiling.chunks().count(); chunk++) {
+            multiply(frame, scratch, band, chunk, transform(frame, scratch, band, chunk));
+        }
+
+        // Four rows of points become the two rows of results, in the places of the first and the last.
+        Arguments a = scratch.loading;
+        int pointRow = 4 * band.plane();
+        a.rows = 1;
+        a.columns = pointRow;
+        a.x.set(products, 0, 0);
+        a.out.set(products, 0, 0);
+        combine(a, pointRow, 3 * pointRow);
+        for (int patch = band.first; patch < band.end(); patch += input.run(patch, band.end())) {
+            for (int half = 0; half < 2 && input.row(patch) + half < input.down.positions(); half++) {
+                finishRow(frame, scratch, band, patch, half);
+            }
+        }
+    }
+
+    private float[] transform(Frame frame, Scratch scratch, Band band, int chunk) {
+        int plane = Tiling.chunkSize(band.count);
         int channels = tiling.chunks().size(chunk);
         float[] left = scratch.floats(Scratch.Use.LEFT, POINTS * plane);
-        int patch = first;
-        while (patch < first + count) {
-            int run = input.run(patch, first + count);
-            int at = (patch - first) * Geometry.LEFT_STRIDE;
+        for (int patch = band.first; patch < band.end(); patch += input.run(patch, band.end())) {
+            int at = (patch - band.first) * Geometry.LEFT_STRIDE;
+            int run = input.run(patch, band.end());
             input.transform(frame, scratch, patch, run, tiling.chunks().start(chunk), channels, left, at, plane);
-            patch += run;
         }
-        Tiling.padChunk(left, 0, POINTS * Tiling.even(count), channels);
+        Tiling.padChunk(left, 0, POINTS * Tiling.even(band.count), channels);
         return left;
     }
 
-    /** Turns four points {@code gap} apart into two results, for as many rows and columns as the arguments say. */
-    private void combine(
-            Arguments a,
-            float[] points,
-            int from,
-            int gap,
-            int stride,
-            float[] out,
-            int firstAt,
-            int secondAt,
-            int outStride) {
-        a.x.set(points, from, stride);
-        a.y.set(points, from + gap, stride);
-        a.z.set(points, from + 2 * gap, stride);
-        a.out.set(out, firstAt, outStride);
+    private void multiply(Frame frame, Scratch scratch, Band band, int chunk, float[] left) {
+        Arguments a = scratch.arguments;
+        for (int point = 0; point < POINTS; point++) {
+            a.x.set(left, point * Tiling.chunkSize(band.count), 0);
+            filters.region().point(a.y, frame, point * filters.shape().size(), 0);
+            a.out.set(band.products, point * band.plane(), band.stride);
+            if (chunk == 0) {
+                Placed start = point == BIAS_POINT ? bias : null;
+                Tiling.start(frame, band.products, a.out.offset, band.count, band.stride, start, band.column);
+            }
+            tiling.multiply(a, band.count, chunk, chunk + 1, band.column, band.width);
+        }
+    }
+
+    /** Turns four points, {@code gap} apart from x on, into two results, {@code outGap} apart from out on. */
+    private void combine(Arguments a, int gap, int outGap) {
+        a.y.set(a.x.floats, a.x.offset + gap, a.x.stride);
+        a.z.set(a.x.floats, a.x.offset + 2 * gap, a.x.stride);
         addBoth.run(a);
         a.x.offset += gap;
         a.y.offset += gap;
         a.z.offset += gap;
-        a.out.offset = secondAt;
+        a.out.offset += outGap;
         subtractBoth.run(a);
     }
 
-    /** Completes the upper or the lower row of results of a run of patches. */
-    private void finishRow(
-            Frame frame,
-            Scratch scratch,
-            float[] products,
-            int from,
-            int plane,
-            int patch,
-            int run,
-            int half,
-            int column,
-            int width) {
+    /** Completes the upper or the lower row of results of the run of patches that starts at {@code patch}. */
+    private void finishRow(Frame frame, Scratch scratch, Band band, int patch, int half) {
         Arguments a = scratch.loading;
-        int stride = filters.shape().geometry().pad(width);
-        float[] tile = scratch.floats(Scratch.Use.TILE, 2 * run * stride + 1);
+        int run = input.run(patch, band.end());
+        float[] tile = scratch.floats(Scratch.Use.TILE, 2 * run * band.stride + 1);
         a.rows = run;
-        a.columns = stride;
-        combine(a, products, from, plane, stride, tile, 0, stride, 2 * stride);
-        scratch.tile.set(tile, 0, stride);
+        a.columns = band.stride;
+        a.x.set(band.products, half * 12 * band.plane() + (patch - band.first) * band.stride, band.stride);
+        a.out.set(tile, 0, 2 * band.stride);
+        combine(a, band.plane(), band.stride);
+        scratch.tile.set(tile, 0, band.stride);
 
         int row = input.row(patch) + half;
         int count = Math.min(2 * run, input.across.positions() - input.column(patch));
-        if (!isFinite(a, tile, count * stride)) {
-            repair(frame, scratch.tile, patch, row, count, column, width);
+        if (!isFinite(a, tile, count * band.stride)) {
+            repair(frame, tile, band, patch, row, count);
         }
-        int position =
-                (input.image(patch) * input.down.positions() + row) * input.across.positions() + input.column(patch);
-        epilogue.run(frame, scratch, position, count, column, width, true);
+        int line = input.image(patch) * input.down.positions() + row;
+        epilogue.run(
+                frame,
+                scratch,
+                line * input.across.positions() + input.column(patch),
+                count,
+                band.column,
+                band.width,
+                true);
     }
 
     private boolean isFinite(Arguments a, float[] values, int count) {
@@ -207,20 +205,14 @@ final class Winograd extends ParallelCommand {
     }
 
     /** The transforms subtract an infinite input from itself, so results that are not finite are summed directly. */
-    private void repair(Frame frame, Block tile, int patch, int row, int count, int column, int width) {
+    private void repair(Frame frame, float[] tile, Band band, int patch, int row, int count) {
         for (int position = 0; position < count; position++) {
-            for (int i = 0; i < width; i++) {
-                int at = position * tile.stride + i;
-                if (!Float.isFinite(tile.floats[at])) {
-                    float start = bias == null ? 0 : bias.region().floats(frame)[bias.start() + column + i];
-                    tile.floats[at] = start
-                            + input.convolve(
-                                    frame,
-                                    filters,
-                                    input.image(patch),
-                                    row,
-                                    input.column(patch) + position,
-                                    column + i);
+            for (int filter = band.column; filter < band.column + band.width; filter++) {
+                int at = position * band.stride + filter - band.column;
+                if (!Float.isFinite(tile[at])) {
+                    float sum = input.convolve(
+                            frame, filters, input.image(patch), row, input.column(patch) + position, filter);
+                    tile[at] = bias == null ? sum : sum + bias.region().floats(frame)[bias.start() + filter];
                 }
             }
         }
