@@ -70,6 +70,7 @@ public interface TensorRuntime {
 
     /**
      * Returns one of the operator's services in {@code dev.tensite.admin}. An OSGi host can also reference them directly.
+     * Ask again for each use: one that is kept belongs to the bundle that provided it, also after that was swapped.
      *
      * @throws UnsupportedException if the bundle that provides it is not running
      */

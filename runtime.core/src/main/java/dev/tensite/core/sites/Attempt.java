@@ -92,8 +92,12 @@ public final class Attempt implements CallContext {
     void report(CallContext caller) {
         for (int i = 0; i < audience.size(); i++) {
             KernelObserver observer = audience.get(i);
-            reports.forEach(report -> report.accept(observer));
-            observer.complete();
+            try {
+                reports.forEach(report -> report.accept(observer));
+                observer.complete();
+            } catch (RuntimeException | LinkageError e) {
+                Dispatches.warn(e);
+            }
         }
         caller.moved(uploaded, downloaded);
         for (long i = 0; i < synchronisations; i++) {

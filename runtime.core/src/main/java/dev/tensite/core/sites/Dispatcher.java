@@ -42,7 +42,8 @@ public final class Dispatcher {
             try {
                 Router router = generation.router();
                 return router != null ? router.route(job, inputs, call) : runOn(generation, job, inputs, call);
-            } catch (SiteException | SiteUnavailableException e) {
+            } catch (SiteException | SiteUnavailableException | LinkageError e) {
+                // A router that was uninstalled under a long call can load no further class.
                 if (!generation.isRetired() || reruns == MAX_RERUNS) {
                     throw e;
                 }

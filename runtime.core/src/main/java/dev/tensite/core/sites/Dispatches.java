@@ -54,7 +54,7 @@ public final class Dispatches {
                     audience = Stream.concat(audience.stream(), Stream.of(listener))
                             .toList();
                 }
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | LinkageError e) {
                 warn(e);
             }
         }
@@ -69,7 +69,7 @@ public final class Dispatches {
         for (int i = 0; i < current.size(); i++) {
             try {
                 current.get(i).answered(attempt.site(), attempt.job(), leg, attempt.nanos());
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | LinkageError e) {
                 warn(e);
             }
         }
@@ -81,13 +81,14 @@ public final class Dispatches {
         for (DispatchObserver observer : observers) {
             try {
                 observer.fellBack(device, job, reason);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | LinkageError e) {
                 warn(e);
             }
         }
     }
 
-    private static void warn(RuntimeException e) {
+    /** An observer must not cost a call, not even one whose bundle has just gone and can load no further class. */
+    static void warn(Throwable e) {
         LOG.warn("An observer of dispatches failed", e);
     }
 }

@@ -47,7 +47,7 @@ public final class Events {
         for (RuntimeListener listener : listeners) {
             try {
                 event.accept(listener);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | LinkageError | AssertionError e) {
                 LOG.warn("A runtime listener failed", e);
             }
         }

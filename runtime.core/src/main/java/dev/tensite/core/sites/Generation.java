@@ -200,7 +200,7 @@ public final class Generation {
         requireNotLost();
         try {
             return checked(executableOf(job).run(inputs, context), job.program());
-        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             throw typed(e);
         }
     }
@@ -209,7 +209,7 @@ public final class Generation {
     public void prepare(Job job) {
         try {
             executableOf(job);
-        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             throw typed(e);
         }
     }

@@ -144,6 +144,7 @@ public class SiteRegistry {
     /** Takes a generation out of service, and returns when its calls have ended or patience has. */
     public void remove(Generation generation) {
         boolean wasStaged;
+        boolean departed = false;
         Generation successor = null;
         SiteStatus last = generation.equals(serving.get(generation.name())) ? statusOf(generation) : null;
         lock.lock();
@@ -154,6 +155,7 @@ public class SiteRegistry {
             }
             if (generation.equals(serving.get(generation.name()))) {
                 successor = succeed(generation, last);
+                departed = successor == null;
                 version.incrementAndGet();
             }
         } finally {
@@ -167,6 +169,20 @@ public class SiteRegistry {
             LOG.warn("Site {} is leaving while calls still run on it", generation.name());
         }
         generations.remove(generation);
+        if (departed) {
+            expectBack(generation.name());
+        }
+    }
+
+    /** A site cannot return before it has drained, so the wait for it counts from then. */
+    private void expectBack(String name) {
+        lock.lock();
+        try {
+            departures.computeIfPresent(
+                    name, (_, departure) -> new Departure(departure.last(), System.nanoTime() + patience.toNanos()));
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** The generation that would serve if this one went. */
@@ -188,7 +204,8 @@ public class SiteRegistry {
             return successor;
         }
         serving.remove(leaving.name());
-        departures.put(leaving.name(), new Departure(last, System.nanoTime() + patience.toNanos()));
+        // Once for draining, and once for returning.
+        departures.put(leaving.name(), new Departure(last, System.nanoTime() + 2 * patience.toNanos()));
         if (departures.size() > MAX_DEPARTURES) {
             departures.pollFirstEntry();
         }

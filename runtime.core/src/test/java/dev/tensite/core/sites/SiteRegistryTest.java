@@ -4,6 +4,7 @@ import static dev.tensite.core.testing.Fixtures.vector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tensite.CancelledException;
 import dev.tensite.Deopt;
 import dev.tensite.Expr;
 import dev.tensite.Formula;
@@ -14,12 +15,20 @@ import dev.tensite.Result;
 import dev.tensite.RuntimeListener;
 import dev.tensite.SiteStatus;
 import dev.tensite.SiteUnavailableException;
+import dev.tensite.Tensor;
 import dev.tensite.UnsupportedException;
 import dev.tensite.core.model.LocalRuntime;
 import dev.tensite.core.testing.CountingSite;
 import dev.tensite.core.testing.Fixtures;
+import dev.tensite.program.Node;
+import dev.tensite.program.Program;
 import dev.tensite.site.CallContext;
 import dev.tensite.site.DeviceLostException;
+import dev.tensite.site.Executable;
+import dev.tensite.site.PrepareOptions;
+import dev.tensite.site.SiteCard;
+import dev.tensite.site.SiteException;
+import dev.tensite.site.TensorExecutor;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -80,7 +89,7 @@ final class SiteRegistryTest {
         Thread remover = Thread.ofPlatform().unstarted(() -> registry.remove(old));
         first.beforeRun = () -> {
             remover.start();
-            awaitRetirement();
+            awaitRetirement(old);
             assertThat(first.open).hasValue(1);
         };
 
@@ -95,15 +104,15 @@ final class SiteRegistryTest {
                 registry.remove(old);
                 registry.add(second);
             });
-            awaitRetirement();
+            awaitRetirement(old);
             throw new NoClassDefFoundError("a class of an uninstalled bundle");
         };
 
         assertThat(answeringRevision()).isEqualTo("second");
     }
 
-    private void awaitRetirement() {
-        while (!old.isRetired()) {
+    private static void awaitRetirement(Generation generation) {
+        while (!generation.isRetired()) {
             Thread.onSpinWait();
         }
     }
@@ -115,6 +124,94 @@ final class SiteRegistryTest {
 
         assertThatThrownBy(() -> impatient.lease("cpu", CallContext.unobserved()))
                 .isInstanceOf(SiteUnavailableException.class);
+    }
+
+    @Test
+    void aSlowDrainDoesNotUseUpTheWaitForTheSitesReturn() {
+        SiteRegistry impatient = new SiteRegistry(Duration.ofSeconds(1));
+        Generation busy = impatient.add(second);
+        assertThat(busy.lease()).isTrue();
+
+        impatient.remove(busy);
+
+        assertThatThrownBy(() -> impatient.lease("cpu", new Call(Duration.ofMillis(50), null)))
+                .as("it waits until its own deadline")
+                .isInstanceOf(CancelledException.class);
+    }
+
+    @Test
+    void aCallWhoseRouterWasUninstalledRunsAgain() {
+        registry.add(new VanishingRouter());
+
+        assertThat(answeringRevision()).isEqualTo("first");
+    }
+
+    private final class VanishingRouter implements TensorExecutor, Router {
+        @Override
+        public SiteCard card() {
+            return new CountingSite("auto", "1").card();
+        }
+
+        @Override
+        public Executable prepare(Program program, PrepareOptions options) {
+            throw new UnsupportedException("it only routes");
+        }
+
+        @Override
+        public List<Tensor> route(Job job, List<Tensor> inputs, Call call) {
+            Generation own = registry.serving("auto").orElseThrow();
+            Thread.ofPlatform().start(() -> registry.remove(own));
+            awaitRetirement(own);
+            throw new NoClassDefFoundError("a class of an uninstalled bundle");
+        }
+    }
+
+    @Test
+    void anObserverWhoseBundleHasGoneCostsNoCall() {
+        registry.dispatches().add(new DispatchObserver() {
+            @Override
+            public KernelObserver kernels(Generation site, Job job) {
+                return new KernelObserver() {
+                    @Override
+                    public void kernel(Node node, String kernel, long nanos) {}
+
+                    @Override
+                    public void complete() {
+                        throw new NoClassDefFoundError("a class of an uninstalled bundle");
+                    }
+                };
+            }
+
+            @Override
+            public void answered(Generation site, Job job, Leg leg, long nanos) {
+                throw new NoClassDefFoundError("a class of an uninstalled bundle");
+            }
+        });
+
+        assertThat(answeringRevision()).isEqualTo("first");
+    }
+
+    @Test
+    void aListenerThatFailsToLinkStopsNoSwap() {
+        runtime.subscribe(new RuntimeListener() {
+            @Override
+            public void swapped(SiteStatus before, SiteStatus after) {
+                throw new NoClassDefFoundError("a class of an uninstalled bundle");
+            }
+        });
+
+        registry.add(second);
+
+        assertThat(answeringRevision()).isEqualTo("second");
+    }
+
+    @Test
+    void anErrorInASitesCodeBlamesTheSite() {
+        first.beforeRun = () -> {
+            throw new StackOverflowError();
+        };
+
+        assertThatThrownBy(() -> model.run(vector(1))).isInstanceOf(SiteException.class);
     }
 
     @Test
