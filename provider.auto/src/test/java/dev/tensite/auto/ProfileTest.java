@@ -149,6 +149,17 @@ class ProfileTest extends Rig {
     }
 
     @Test
+    void aSiteKnowsTheExercisesWhenItWarmsUpAndIsTimedAfterwards() {
+        List<String> warmings = new ArrayList<>();
+        cpu.warming = () -> warmings.add(cpu.prepared + " prepared, " + cpu.runs + " run");
+
+        routing.profile(QUICK);
+
+        assertThat(warmings).containsExactly("17 prepared, 0 run");
+        assertThat(cpu.open).hasValue(0);
+    }
+
+    @Test
     void aSiteThatFailsGetsNoProfileAndCostsNoOtherItsOwn() {
         gpu.failWith(() -> new SiteException("launch failed"));
         registry.add(gpu);

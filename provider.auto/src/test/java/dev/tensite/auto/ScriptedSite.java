@@ -13,6 +13,8 @@ import dev.tensite.site.Probe;
 import dev.tensite.site.SiteCard;
 import dev.tensite.site.TensorExecutor;
 import dev.tensite.site.TrimMemory;
+import dev.tensite.site.WarmUp;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -24,7 +26,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Computes with the reference interpreter, takes a stated time on the rig's clock, and misbehaves on request. */
-final class ScriptedSite implements TensorExecutor, TrimMemory, Probe {
+final class ScriptedSite implements TensorExecutor, TrimMemory, Probe, WarmUp {
     final AtomicInteger runs = new AtomicInteger();
     final AtomicInteger prepared = new AtomicInteger();
     final AtomicInteger open = new AtomicInteger();
@@ -35,6 +37,7 @@ final class ScriptedSite implements TensorExecutor, TrimMemory, Probe {
     volatile Consumer<Program> before = _ -> {};
     volatile UnaryOperator<Tensor> after = UnaryOperator.identity();
     volatile Runnable releasing = () -> {};
+    volatile Runnable warming = () -> {};
     volatile Health health = Health.ready();
     String revision = "1";
     String driver = "1";
@@ -86,6 +89,12 @@ final class ScriptedSite implements TensorExecutor, TrimMemory, Probe {
     public void release(Scope scope) {
         releasing.run();
         released.add(scope);
+    }
+
+    @Override
+    public boolean awaitWarm(Duration timeout) {
+        warming.run();
+        return true;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.tensite.auto.profile;
 
 import dev.tensite.CancelledException;
 import dev.tensite.Tensor;
+import dev.tensite.core.evidence.Estimate;
 import dev.tensite.core.evidence.StructureKey;
 import dev.tensite.core.sites.Generation;
 import dev.tensite.core.sites.Job;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -88,11 +88,14 @@ public final class Profiler {
         if (warmUp == null) {
             return;
         }
-        // A site warms only the kernels that it has been asked for.
-        Stopwatch asking = stopwatch();
+        // A site warms only the kernels that prepared programs have asked for.
+        Stopwatch stopwatch = stopwatch();
         for (Exercise exercise : Exercise.all()) {
-            if (exercise.level() == 0) {
-                withJob(exercise, (job, inputs) -> asking.time(job, inputs, Duration.ZERO));
+            Job job = jobOf(exercise, exercise.input());
+            try {
+                stopwatch.prepare(job);
+            } finally {
+                job.holds().release();
             }
         }
         try {
@@ -106,32 +109,33 @@ public final class Profiler {
         }
     }
 
-    /** Returns how many runs the sample has. */
-    private int take(Exercise exercise, Stopwatch stopwatch, Duration slice) {
-        Optional<Profile.Sample> sample = withJob(
-                exercise,
-                (job, inputs) -> stopwatch
-                        .time(job, inputs, slice)
-                        .map(estimate -> new Profile.Sample(
-                                exercise.kind(),
-                                exercise.size(job.program()),
-                                Math.round(estimate.nanos()),
-                                Math.round(estimate.noise()),
-                                estimate.samples())));
-        sample.ifPresent(samples::add);
-        return sample.map(Profile.Sample::runs).orElse(0);
-    }
-
-    private <T> T withJob(Exercise exercise, BiFunction<Job, List<Tensor>, T> use) {
+    /** The caller holds the job, whose weights go with it. */
+    private Job jobOf(Exercise exercise, Tensor input) {
         WeightScope scope = new WeightScope("profile");
         Owner owner = new Owner(() -> registry.release(scope));
-        Tensor input = exercise.input();
         Job job = new Job(exercise.program(scope, input.type()), BOUNDS, registry, owner, scope.name(), site.name());
+        owner.holds().release();
+        return job;
+    }
+
+    /** Returns how many runs the sample has. */
+    private int take(Exercise exercise, Stopwatch stopwatch, Duration slice) {
+        Tensor input = exercise.input();
+        Job job = jobOf(exercise, input);
         try {
-            return use.apply(job, List.of(input));
+            Estimate estimate = stopwatch.time(job, List.of(input), slice).orElse(null);
+            if (estimate == null) {
+                return 0;
+            }
+            samples.add(new Profile.Sample(
+                    exercise.kind(),
+                    exercise.size(job.program()),
+                    Math.round(estimate.nanos()),
+                    Math.round(estimate.noise()),
+                    estimate.samples()));
+            return estimate.samples();
         } finally {
             job.holds().release();
-            owner.holds().release();
         }
     }
 

@@ -10,6 +10,7 @@ import dev.tensite.core.sites.Call;
 import dev.tensite.core.sites.Generation;
 import dev.tensite.core.sites.Job;
 import dev.tensite.core.sites.SiteRegistry;
+import dev.tensite.site.CallContext;
 import dev.tensite.site.SiteOutOfMemoryException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -36,6 +37,16 @@ final class Stopwatch {
 
     Duration remaining() {
         return allowance.remaining().orElseThrow();
+    }
+
+    /** Prepares a job, unless the site declines it or has no room for it. The allowance does not bound this. */
+    void prepare(Job job) {
+        try {
+            Runnable preparing = () -> site.prepare(job);
+            site.lanes().run(job.holds(), preparing, CallContext.unobserved(), deviceDeadlineNanos, Long.MAX_VALUE);
+        } catch (UnsupportedException | SiteOutOfMemoryException | LimitExceededException _) {
+            // Timing leaves it out too.
+        }
     }
 
     /**
