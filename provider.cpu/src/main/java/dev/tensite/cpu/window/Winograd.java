@@ -90,7 +90,11 @@ final class Winograd extends ParallelCommand {
     }
 
     /** The patches and filters of one task, and where their products gather: a plane of rows for each point. */
-    private record Band(int first, int count, int column, int width, int stride, float[] products) {
+    private record Band(int first, int count, int column, int width, int stride) {
+        float[] products(Scratch scratch) {
+            return scratch.floats(Scratch.Use.BETWEEN, POINTS * plane());
+        }
+
         int plane() {
             return Tiling.even(count) * stride;
         }
@@ -105,9 +109,8 @@ final class Winograd extends ParallelCommand {
         int piece = task / columns.count();
         int strip = task % columns.count();
         int stride = filters.shape().geometry().pad(columns.size(strip));
-        float[] products = scratch.floats(Scratch.Use.BETWEEN, POINTS * Tiling.even(patches.size(piece)) * stride);
-        Band band = new Band(
-                patches.start(piece), patches.size(piece), columns.start(strip), columns.size(strip), stride, products);
+        Band band =
+                new Band(patches.start(piece), patches.size(piece), columns.start(strip), columns.size(strip), stride);
         for (int chunk = 0; chunk < tiling.chunks().count(); chunk++) {
             multiply(frame, scratch, band, chunk, transform(frame, scratch, band, chunk));
         }
@@ -117,8 +120,8 @@ final class Winograd extends ParallelCommand {
         int pointRow = 4 * band.plane();
         a.rows = 1;
         a.columns = pointRow;
-        a.x.set(products, 0, 0);
-        a.out.set(products, 0, 0);
+        a.x.set(band.products(scratch), 0, 0);
+        a.out.set(band.products(scratch), 0, 0);
         combine(a, pointRow, 3 * pointRow);
         for (int patch = band.first; patch < band.end(); patch += input.run(patch, band.end())) {
             for (int half = 0; half < 2 && input.row(patch) + half < input.down.positions(); half++) {
@@ -142,13 +145,14 @@ final class Winograd extends ParallelCommand {
 
     private void multiply(Frame frame, Scratch scratch, Band band, int chunk, float[] left) {
         Arguments a = scratch.arguments;
+        float[] products = band.products(scratch);
         for (int point = 0; point < POINTS; point++) {
             a.x.set(left, point * Tiling.chunkSize(band.count), 0);
             filters.region().point(a.y, frame, point * filters.shape().size(), 0);
-            a.out.set(band.products, point * band.plane(), band.stride);
+            a.out.set(products, point * band.plane(), band.stride);
             if (chunk == 0) {
                 Placed start = point == BIAS_POINT ? bias : null;
-                Tiling.start(frame, band.products, a.out.offset, band.count, band.stride, start, band.column);
+                Tiling.start(frame, products, a.out.offset, band.count, band.stride, start, band.column);
             }
             tiling.multiply(a, band.count, chunk, chunk + 1, band.column, band.width);
         }
@@ -173,7 +177,8 @@ final class Winograd extends ParallelCommand {
         float[] tile = scratch.floats(Scratch.Use.TILE, 2 * run * band.stride + 1);
         a.rows = run;
         a.columns = band.stride;
-        a.x.set(band.products, half * 12 * band.plane() + (patch - band.first) * band.stride, band.stride);
+        int from = half * 12 * band.plane() + (patch - band.first) * band.stride;
+        a.x.set(band.products(scratch), from, band.stride);
         a.out.set(tile, 0, 2 * band.stride);
         combine(a, band.plane(), band.stride);
         scratch.tile.set(tile, 0, band.stride);
