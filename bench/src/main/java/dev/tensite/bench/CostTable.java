@@ -18,7 +18,7 @@ import java.util.TreeMap;
 /** What MiniLM costs apart from its warm time. */
 record CostTable(Path checkout, MiniLm minilm) {
     private static final int PROCESSES = 5;
-    private static final Duration WARM_UP = Duration.ofSeconds(2);
+    private static final Duration WARM_UP = Duration.ofSeconds(4);
 
     void print(PrintStream out, List<Integer> threadCounts) throws IOException, InterruptedException {
         out.print(Markdown.header("MiniLM", "Threads", "Figure"));
@@ -31,8 +31,9 @@ record CostTable(Path checkout, MiniLm minilm) {
                     Model model = runtime.load(minilm.model())) {
                 Map<String, Tensor> inputs = MiniLm.inputs(1, 128);
                 model.run(inputs);
-                Rounds.awaitQuiet();
                 new Latencies().measure(() -> model.run(inputs), WARM_UP);
+                // Background work that follows a model's first call must be over, since all threads are counted.
+                Rounds.awaitQuiet();
                 out.print(Markdown.row(
                         "Allocated by a warm 1x128 call, beyond its outputs",
                         threads,
