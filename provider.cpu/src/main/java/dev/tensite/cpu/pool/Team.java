@@ -98,8 +98,10 @@ public final class Team<C> {
             return;
         }
         long start = System.nanoTime();
-        while (unfinished.get() != 0 && System.nanoTime() - start < Worker.SPIN_NANOS) {
-            Thread.onSpinWait();
+        while (Worker.linger(start, true)) {
+            if (unfinished.get() == 0) {
+                return;
+            }
         }
         waiter = Thread.currentThread();
         // Helpers write to the call's memory, so even an interrupted caller has to wait for them.

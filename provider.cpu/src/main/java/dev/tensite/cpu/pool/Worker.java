@@ -3,12 +3,19 @@ package dev.tensite.cpu.pool;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One helper thread with a mailbox for one offer of work. */
 final class Worker {
-    /** Bridges the gaps between the jobs of one call: waking a parked thread takes longer than many a job. */
-    static final long SPIN_NANOS = 200_000;
+    /** Bridges the gap between two calls that follow one another closely. */
+    private static final long SPIN_NANOS = 200_000;
+
+    /**
+     * Within a call, threads stay awake for as long as a large task takes. Waking a parked thread takes longer than
+     * many a job, above all in a virtual machine, whose idle processors the host gives away.
+     */
+    private static final long PATIENCE_NANOS = 2_000_000;
 
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
     private static final Object BUSY = new Object();
@@ -16,16 +23,18 @@ final class Worker {
     /** Null when free, a team while its offer stands, and {@link #BUSY} once that was accepted. */
     private final AtomicReference<@Nullable Object> mailbox = new AtomicReference<>();
 
+    private final BooleanSupplier inCall;
     private final Thread thread;
     private volatile boolean parked;
     private volatile boolean stopped;
 
-    private Worker(String name) {
+    private Worker(String name, BooleanSupplier inCall) {
+        this.inCall = inCall;
         thread = Daemons.create(name, this::serve);
     }
 
-    static Worker start(String name) {
-        Worker worker = new Worker(name);
+    static Worker start(String name, BooleanSupplier inCall) {
+        Worker worker = new Worker(name, inCall);
         worker.thread.start();
         return worker;
     }
@@ -57,13 +66,27 @@ final class Worker {
         while (!stopped) {
             if (acceptOffer()) {
                 idleSince = System.nanoTime();
-            } else if (System.nanoTime() - idleSince < SPIN_NANOS) {
-                Thread.onSpinWait();
-            } else {
+            } else if (!linger(idleSince, inCall.getAsBoolean())) {
                 sleep();
                 idleSince = System.nanoTime();
             }
         }
+    }
+
+    /** Waits a moment without parking, or returns false if it is time to park. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    static boolean linger(long since, boolean inCall) {
+        long waited = System.nanoTime() - since;
+        if (waited < SPIN_NANOS) {
+            Thread.onSpinWait();
+            return true;
+        }
+        if (!inCall || waited >= PATIENCE_NANOS) {
+            return false;
+        }
+        // The awaited thread may be waiting for this processor.
+        Thread.yield();
+        return true;
     }
 
     private boolean acceptOffer() {

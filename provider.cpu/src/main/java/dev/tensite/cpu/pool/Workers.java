@@ -61,7 +61,7 @@ public final class Workers implements AutoCloseable {
         try {
             while (started.length < Math.min(count, threads - 1)) {
                 Worker[] more = Arrays.copyOf(started, started.length + 1);
-                more[started.length] = Worker.start("tensite-cpu-" + more.length);
+                more[started.length] = Worker.start("tensite-cpu-" + more.length, () -> callers.get() > 0);
                 started = more;
             }
             return started;
