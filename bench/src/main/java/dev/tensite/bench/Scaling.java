@@ -78,6 +78,9 @@ final class Scaling implements Callable<Integer> {
         try (Model model = runtime.load(work.model())) {
             model.run(work.inputs());
             first = System.nanoTime() - start;
+            // Background work that follows a first call would otherwise take a processor from the longest calls.
+            new Latencies().measure(() -> model.run(work.inputs()), TIMED.multipliedBy(2));
+            Rounds.awaitQuiet();
             warm.measure(() -> model.run(work.inputs()), TIMED);
         }
         TensorFiles.write(inputFile, new TreeMap<>(work.inputs()));
