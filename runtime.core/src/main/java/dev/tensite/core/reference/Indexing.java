@@ -3,6 +3,7 @@ package dev.tensite.core.reference;
 import dev.tensite.BadRequestException;
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;
+import dev.tensite.core.graph.Shapes;
 import dev.tensite.program.Fold;
 import dev.tensite.program.Gather;
 import dev.tensite.program.Scatter;
@@ -30,7 +31,7 @@ record Indexing(TensorType result, String label, CallContext context) {
     Tensor gather(Gather gather, Tensor data, Tensor indices) {
         int extent = data.type().extent(gather.axis());
         int[] picks = wrapped(indices, extent);
-        int slice = Walk.denseStrides(data.shape())[gather.axis()];
+        int slice = Shapes.strides(data.shape())[gather.axis()];
         Elements source = Elements.of(data);
         Elements target = Elements.allocate(result);
         for (long done = 0, base = 0; done < result.size(); base += (long) extent * slice) {
@@ -45,7 +46,7 @@ record Indexing(TensorType result, String label, CallContext context) {
 
     Tensor scatter(Scatter scatter, Tensor data, Tensor indices, Tensor updates) {
         int[] picks = wrapped(indices, data.type().extent(0));
-        long slice = Walk.denseStrides(data.shape())[0];
+        long slice = Shapes.strides(data.shape())[0];
         Elements source = Elements.of(updates);
         Elements target = Elements.allocate(result);
         Elements.of(data).copyTo(0, target, 0, data.size());

@@ -2,6 +2,7 @@ package dev.tensite.core.reference;
 
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;
+import dev.tensite.core.graph.Shapes;
 import dev.tensite.program.Reduce;
 import dev.tensite.program.Scan;
 import dev.tensite.program.Sort;
@@ -80,7 +81,7 @@ record Lines(Tensor operand, TensorType result, CallContext context) {
     /** Lays lines that were written one after another back along their axis. */
     private Tensor alongAxis(Tensor lines, int axis) {
         int length = result.extent(axis);
-        int inner = Walk.denseStrides(result.shape())[axis];
+        int inner = Shapes.strides(result.shape())[axis];
         if (length == 1 || inner == 1) {
             return lines;
         }

@@ -3,6 +3,7 @@ package dev.tensite.core.reference;
 import dev.tensite.Tensor;
 import dev.tensite.TensorMemory;
 import dev.tensite.TensorType;
+import dev.tensite.core.graph.Shapes;
 import dev.tensite.program.Concat;
 import dev.tensite.program.Pad;
 import dev.tensite.program.View;
@@ -105,7 +106,7 @@ final class Movement {
 
     /** Copies a tensor into the box of a larger one that starts at the given corner. */
     private static void place(Tensor part, Elements target, TensorType whole, int[] corner, CallContext context) {
-        int[] strides = Walk.denseStrides(whole.shape());
+        int[] strides = Shapes.strides(whole.shape());
         int offset = 0;
         for (int axis = 0; axis < corner.length; axis++) {
             offset += corner[axis] * strides[axis];

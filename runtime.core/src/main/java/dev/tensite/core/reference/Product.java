@@ -2,6 +2,7 @@ package dev.tensite.core.reference;
 
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;
+import dev.tensite.core.graph.Shapes;
 import dev.tensite.program.Conv;
 import dev.tensite.site.CallContext;
 import java.util.Arrays;
@@ -61,9 +62,9 @@ final class Product {
 
     static Tensor conv(Conv conv, Tensor images, Tensor weights, TensorType result, CallContext context) {
         int filters = result.extent(1) / conv.groups();
-        int depth = Walk.denseStrides(weights.shape())[0];
-        int stops = Walk.denseStrides(result.shape())[1];
-        int plane = Walk.denseStrides(images.shape())[1];
+        int depth = Shapes.strides(weights.shape())[0];
+        int stops = Shapes.strides(result.shape())[1];
+        int plane = Shapes.strides(images.shape())[1];
         Product product = new Product(weights, result, filters, depth, stops, context);
         Taps taps = new Taps(conv.window(), spatial(images.shape()), spatial(result.shape()), product.words.length);
         int groupSize = weights.type().extent(1) * plane;

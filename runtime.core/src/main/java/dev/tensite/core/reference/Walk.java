@@ -1,5 +1,6 @@
 package dev.tensite.core.reference;
 
+import dev.tensite.core.graph.Shapes;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -33,19 +34,9 @@ final class Walk {
         position = offset;
     }
 
-    static int[] denseStrides(int[] shape) {
-        int[] strides = new int[shape.length];
-        int stride = 1;
-        for (int axis = shape.length - 1; axis >= 0; axis--) {
-            strides[axis] = stride;
-            stride *= shape[axis];
-        }
-        return strides;
-    }
-
     /** Walks a dense shape as if it were broadcast to a larger one. */
     static Walk broadcast(int[] shape, int[] target) {
-        int[] own = denseStrides(shape);
+        int[] own = Shapes.strides(shape);
         int[] strides = new int[target.length];
         for (int axis = 0; axis < shape.length; axis++) {
             strides[axis + target.length - shape.length] = shape[axis] == 1 ? 0 : own[axis];
@@ -57,7 +48,7 @@ final class Walk {
     static Walk withInnermost(int[] shape, int... axes) {
         IntStream others = IntStream.range(0, shape.length).filter(axis -> Arrays.binarySearch(axes, axis) < 0);
         int[] order = IntStream.concat(others, Arrays.stream(axes)).toArray();
-        int[] strides = denseStrides(shape);
+        int[] strides = Shapes.strides(shape);
         return new Walk(
                 Arrays.stream(order).map(axis -> shape[axis]).toArray(),
                 0,
