@@ -21,6 +21,8 @@
     <module>runtime.core</module>
     <module>testkit</module>
     <module>provider.cpu</module>
+    <module>jcuda</module>
+    <module>provider.cuda</module>
     <module>provider.modeled</module>
     <module>provider.auto</module>
     <module>formats</module>
@@ -43,6 +45,7 @@
     <test.jvm.flags>--add-modules=${jdk.modules} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</test.jvm.flags>
     <test.jvm.options>-Xmx2g</test.jvm.options>
 
+    <jcuda.version>12.6.0</jcuda.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
@@ -67,6 +70,16 @@
       <dependency>
         <groupId>dev.tensite</groupId>
         <artifactId>provider.cpu</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>jcuda</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>provider.cuda</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -133,6 +146,24 @@
         <groupId>com.google.code.gson</groupId>
         <artifactId>gson</artifactId>
         <version>2.15.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jcuda</groupId>
+        <artifactId>jcuda</artifactId>
+        <version>${jcuda.version}</version>
+        <exclusions>
+          <!-- It would pick the natives by the building machine, and there are none for some. -->
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.jcuda</groupId>
+        <artifactId>jcuda-natives</artifactId>
+        <version>${jcuda.version}</version>
+        <classifier>linux-x86_64</classifier>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
