@@ -14,10 +14,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The machine and the software that figures hold for. */
-final class Hardware {
+public final class Hardware {
     private Hardware() {}
 
-    static String describe() {
+    public static String describe() {
         Path cpuInfo = Path.of("/proc/cpuinfo");
         List<String> flags = List.of(field(cpuInfo, "flags").orElse("").split(" "));
         List<String> parts = new ArrayList<>();

@@ -6,20 +6,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The lines of a Markdown table. */
-final class Markdown {
+public final class Markdown {
     private Markdown() {}
 
-    static String header(String... titles) {
+    public static String header(String... titles) {
         return row((Object[]) titles) + "|---".repeat(titles.length) + "|\n";
     }
 
-    static String row(Object... cells) {
+    public static String row(Object... cells) {
         return Stream.of(cells)
                 .map(cell -> Terminal.escape(cell.toString()).replace("|", "\\|"))
                 .collect(Collectors.joining(" | ", "| ", " |\n"));
     }
 
-    static String millis(long nanos) {
+    public static String millis(long nanos) {
         return Figures.brief(Figures.millis(nanos));
     }
 }

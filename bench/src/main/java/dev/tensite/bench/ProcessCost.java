@@ -7,10 +7,10 @@ import java.time.Duration;
 import java.util.List;
 
 /** The time and the peak resident memory of a whole process. The memory is 0 where there is no {@code /proc}. */
-record ProcessCost(long nanos, long peakResidentBytes) {
+public record ProcessCost(long nanos, long peakResidentBytes) {
     private static final Duration POLL = Duration.ofMillis(20);
 
-    static ProcessCost of(List<String> command) throws IOException, InterruptedException {
+    public static ProcessCost of(List<String> command) throws IOException, InterruptedException {
         long start = System.nanoTime();
         Process process = new ProcessBuilder(command)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)

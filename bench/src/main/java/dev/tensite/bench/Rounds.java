@@ -5,19 +5,19 @@ import java.time.Duration;
 import java.util.DoubleSummaryStatistics;
 
 /** The method: two calls take turns, since a machine's speed drifts by more than the differences that matter. */
-record Rounds(int count, Duration length) {
+public record Rounds(int count, Duration length) {
     private static final Duration QUIET_WINDOW = Duration.ofMillis(50);
     private static final Duration WARM_UP = Duration.ofSeconds(1);
     private static final int MAX_WINDOWS = 200;
 
     /** Median times in nanoseconds, and the least and greatest ratio of the peer's to ours among the rounds. */
-    record Comparison(long ours, long peer, double lowestRatio, double highestRatio) {
-        double ratio() {
+    public record Comparison(long ours, long peer, double lowestRatio, double highestRatio) {
+        public double ratio() {
             return (double) peer / ours;
         }
     }
 
-    Comparison compare(Runnable ours, Runnable peer) throws InterruptedException {
+    public Comparison compare(Runnable ours, Runnable peer) throws InterruptedException {
         new Latencies().measure(peer, length);
         new Latencies().measure(ours, WARM_UP);
         // The pause before a round also lets the JIT compiler finish what this one gave it.
@@ -44,7 +44,7 @@ record Rounds(int count, Duration length) {
     }
 
     /** Waits until this process uses no CPU: idle threads of either runtime spin for a while after a call. */
-    static void awaitQuiet() throws InterruptedException {
+    public static void awaitQuiet() throws InterruptedException {
         for (int window = 0; window < MAX_WINDOWS; window++) {
             Duration before = cpuTime();
             Thread.sleep(QUIET_WINDOW);
