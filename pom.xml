@@ -30,6 +30,10 @@
     <module>commands</module>
     <module>shell</module>
     <module>launcher</module>
+    <module>launcher.cuda</module>
+    <module>launcher.server</module>
+    <module>distribution</module>
+    <module>bom</module>
     <module>bench</module>
     <module>examples</module>
     <module>itest</module>
@@ -120,6 +124,16 @@
       <dependency>
         <groupId>dev.tensite</groupId>
         <artifactId>launcher</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>launcher.cuda</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>launcher.server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -267,6 +281,10 @@
           <version>3.1.4</version>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
           <configuration>
@@ -341,6 +359,62 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- A module with this file nests its provided dependencies in its jar, as a further set of bundles for the launcher. -->
+      <id>carrier</id>
+      <activation>
+        <file>
+          <exists>${basedir}/carrier.bnd</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>forget-bundles-of-earlier-builds</id>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>collect-bundles</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>provided</includeScope>
+                  <excludeTransitive>true</excludeTransitive>
+                  <excludeArtifactIds>jspecify,osgi.annotation,org.osgi.service.component.annotations</excludeArtifactIds>
+                  <outputDirectory>${project.build.directory}/bundles</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>biz.aQute.bnd</groupId>
+            <artifactId>bnd-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default</id>
+                <phase>prepare-package</phase>
+                <configuration>
+                  <bndfile>carrier.bnd</bndfile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Formatter check, Error Prone and NullAway. The formatter needs Maven itself on JDK 25. -->
       <id>lint</id>

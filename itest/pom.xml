@@ -18,6 +18,19 @@
 
   <dependencies>
     <dependency>
+      <!-- Tests that start a process have the CUDA site. Those in this JVM add it if they want it. -->
+      <groupId>dev.tensite</groupId>
+      <artifactId>distribution</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>dev.tensite</groupId>
+          <artifactId>launcher.cuda</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>dev.tensite</groupId>
       <artifactId>bench</artifactId>
       <scope>test</scope>

@@ -22,10 +22,14 @@ public final class Checkout {
                 .toList();
     }
 
+    /** The bundles that a carrier, such as {@code launcher.cuda}, nests in its jar. */
+    public static List<Path> bundles(String carrier) {
+        return list(ROOT.resolve(carrier).resolve("target/bundles"));
+    }
+
     /** The class path of the command line. */
     static List<Path> classPath() {
-        return Stream.concat(launcherJars(".").stream(), launcherJars("lib").stream())
-                .toList();
+        return list(ROOT.resolve("distribution/target/tensite/lib"));
     }
 
     static List<Path> list(Path folder) {

@@ -120,7 +120,9 @@ final class Container implements AutoCloseable {
     private void startNested(List<String> jars) throws BundleException, IOException {
         List<Bundle> bundles = NestedBundles.install(context(), jars);
         for (Bundle bundle : bundles) {
-            bundle.start();
+            if (!isFragment(bundle)) {
+                bundle.start();
+            }
         }
         for (Bundle bundle : bundles) {
             requireActivated(bundle);
@@ -156,7 +158,7 @@ final class Container implements AutoCloseable {
     }
 
     private void activate(Path jar, Bundle bundle) {
-        if ((bundle.adapt(BundleRevision.class).getTypes() & BundleRevision.TYPE_FRAGMENT) != 0) {
+        if (isFragment(bundle)) {
             return;
         }
         try {
@@ -165,6 +167,10 @@ final class Container implements AutoCloseable {
         } catch (BundleException failure) {
             throw new BadRequestException("cannot start bundle " + jar + ": " + Causes.describe(failure), failure);
         }
+    }
+
+    private static boolean isFragment(Bundle bundle) {
+        return (bundle.adapt(BundleRevision.class).getTypes() & BundleRevision.TYPE_FRAGMENT) != 0;
     }
 
     private void requireActivated(Bundle bundle) throws BundleException {

@@ -28,7 +28,8 @@ final class DemoCommand extends ReportingCommand {
         List<String> sentences = file == null ? Sentences.EXAMPLES : Sentences.read(file);
         String minilm = System.getProperty("tensite.demo.folder");
         if (minilm == null) {
-            throw new TensiteException("the demo's model is not here; run ./tensite in a checkout, which fetches it");
+            throw new TensiteException(
+                    "the demo's model is not here; it comes with ./tensite in a checkout, and as share/demo in the archive");
         }
         LoadOptions options = compute.apply(root.host());
         return print(Ranking.of(query, sentences, Path.of(minilm), root.host().runtime(), options));

@@ -28,6 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SelftestCommand.class,
             ProfileCommand.class,
             ExplainCommand.class,
+            CompletionCommand.class,
             ShellCommand.class
         },
         exitCodeListHeading = "Exit status:%n",

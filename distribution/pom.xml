@@ -1,0 +1,126 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.tensite</groupId>
+    <artifactId>tensite</artifactId>
+    <version>1.0.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>distribution</artifactId>
+  <description>The command line as an archive</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <staged>${project.build.directory}/tensite</staged>
+  </properties>
+
+  <!-- The class path of the command line. -->
+  <dependencies>
+    <dependency>
+      <groupId>dev.tensite</groupId>
+      <artifactId>launcher.cuda</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tensite</groupId>
+      <artifactId>launcher.server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>tensite-${project.version}</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>class-path</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${staged}/lib</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <overWriteSnapshots>true</overWriteSnapshots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- ./tensite needs only the class path, and turns this off. -->
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!archive.skip</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>shell-completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>java</executable>
+                  <arguments>
+                    <argument>--sun-misc-unsafe-memory-access=allow</argument>
+                    <argument>--enable-native-access=ALL-UNNAMED</argument>
+                    <argument>-Dorg.slf4j.simpleLogger.defaultLogLevel=off</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.tensite.launcher.Main</argument>
+                    <argument>completion</argument>
+                  </arguments>
+                  <!-- The JVM would announce these in the output. -->
+                  <environmentVariables>
+                    <JAVA_TOOL_OPTIONS/>
+                  </environmentVariables>
+                  <outputFile>${project.build.directory}/completion/tensite</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/main/assembly/archive.xml</descriptor>
+                  </descriptors>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>
