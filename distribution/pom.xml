@@ -89,12 +89,8 @@
                     <classpath/>
                     <argument>dev.tensite.launcher.Main</argument>
                     <argument>completion</argument>
+                    <argument>${project.build.directory}/completion.bash</argument>
                   </arguments>
-                  <!-- The JVM would announce these in the output. -->
-                  <environmentVariables>
-                    <JAVA_TOOL_OPTIONS/>
-                  </environmentVariables>
-                  <outputFile>${project.build.directory}/completion/tensite</outputFile>
                 </configuration>
               </execution>
             </executions>

@@ -15,7 +15,8 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
-      <source>target/completion/tensite</source>
+      <source>target/completion.bash</source>
+      <destName>tensite</destName>
       <outputDirectory>share/bash-completion/completions</outputDirectory>
     </file>
   </files>
