@@ -17,6 +17,9 @@ import java.util.List;
  *
  * Slots start at multiples of 16 bytes. No kernel reads or writes the gaps between them, and none writes to an input.
  * The arena and each weight must start at a multiple of {@link #ALIGNMENT}.
+ *
+ * @param spares kernels that the model launches at other extents. Loading them with this plan's own kernels means that a
+ *     new sequence length compiles nothing.
  */
 public record Plan(
         List<Slot> inputs,
@@ -25,6 +28,7 @@ public record Plan(
         long arenaBytes,
         List<Weight> weights,
         List<Launch> launches,
+        List<Kernel> spares,
         List<IndexCheck> checks) {
     public static final int ALIGNMENT = 256;
 
