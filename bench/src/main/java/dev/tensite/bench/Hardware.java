@@ -37,6 +37,13 @@ public final class Hardware {
         return String.join(", ", parts) + ".";
     }
 
+    /** The most memory that a living process has had resident; 0 where there is no {@code /proc}. */
+    public static long peakResidentBytes(ProcessHandle process) {
+        return field(Path.of("/proc", Long.toString(process.pid()), "status"), "VmHWM")
+                .map(text -> 1024 * Long.parseLong(text.replace(" kB", "")))
+                .orElse(0L);
+    }
+
     /** The first value of a key in one of Linux's {@code /proc} files; empty if there is no such file, or no longer. */
     static Optional<String> field(Path file, String key) {
         try (Stream<String> lines = Files.lines(file)) {

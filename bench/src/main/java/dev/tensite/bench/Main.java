@@ -2,17 +2,17 @@ package dev.tensite.bench;
 
 import dev.tensite.BadRequestException;
 import dev.tensite.TensiteException;
+import dev.tensite.bench.targets.TargetsCommand;
 import dev.tensite.commands.cases.TestCase;
 import dev.tensite.commands.report.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -20,29 +20,21 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "bench/run",
         sortOptions = false,
-        subcommands = {OverheadCommand.class, RoutingSweep.class, Scaling.class, SwapEndurance.class, SwapLatency.class
+        subcommands = {
+            TargetsCommand.class,
+            OverheadCommand.class,
+            RoutingSweep.class,
+            Scaling.class,
+            SwapEndurance.class,
+            SwapLatency.class
         },
         description = "Times Tensite beside ONNX Runtime's Java API.")
 final class Main implements Callable<Integer> {
     @Parameters(paramLabel = "CASES", description = "Folders of ONNX test cases (default: MiniLM on seeded tokens).")
     List<Path> folders = new ArrayList<>();
 
-    @Option(
-            names = "--threads",
-            split = ",",
-            paramLabel = "N",
-            defaultValue = "1,2",
-            description = "Thread counts (default: 1,2).")
-    List<Integer> threads = new ArrayList<>();
-
-    @Option(names = "--only", paramLabel = "REGEX", description = "Only the rows whose case and inputs this finds.")
-    Pattern only = Pattern.compile("");
-
-    @Option(names = "--rounds", paramLabel = "N", description = "Rounds for each runtime and row (default: 7).")
-    int rounds = 7;
-
-    @Option(names = "--round-ms", paramLabel = "MS", description = "The length of a round (default: 300).")
-    int roundMillis = 300;
+    @Mixin
+    RowOptions rows = new RowOptions(300);
 
     @Option(names = "--costs", description = "Instead of speed: MiniLM's allocation, new lengths, memory and start-up.")
     boolean costs;
@@ -69,9 +61,8 @@ final class Main implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (rounds < 1 || roundMillis < 1) {
-            throw new BadRequestException("--rounds and --round-ms must be at least 1");
-        }
+        Rounds method = rows.method();
+        List<Integer> threads = rows.threads();
         Path checkout = Path.of(System.getProperty("tensite.checkout", "."));
         MiniLm minilm = new MiniLm(checkout);
         System.out.println(Hardware.describe() + "\n");
@@ -85,7 +76,6 @@ final class Main implements Callable<Integer> {
                         .flatMap(folder -> TestCase.under(folder).stream())
                         .map(Workload::of)
                         .toList();
-        Rounds method = new Rounds(rounds, Duration.ofMillis(roundMillis));
-        return new SpeedTable(System.out, method, only.asPredicate()).print(workloads, threads) ? 0 : 1;
+        return new SpeedTable(System.out, method, rows.wanted()).print(workloads, threads) ? 0 : 1;
     }
 }

@@ -13,9 +13,11 @@ import dev.tensite.Tensor;
 import dev.tensite.TensorType;
 import dev.tensite.UnsupportedException;
 import dev.tensite.commands.cases.Tolerance;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -40,11 +42,43 @@ public final class Peer implements AutoCloseable {
     private final OrtEnvironment environment = OrtEnvironment.getEnvironment();
     private final OrtSession session;
 
+    private interface Settings {
+        void applyTo(OrtSession.SessionOptions options) throws OrtException;
+    }
+
     public Peer(Path model, int threads) {
-        try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
+        this(model, options -> {
             options.setIntraOpNumThreads(threads);
             options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.ALL_OPT);
+        });
+    }
+
+    private Peer(Path model, Settings settings) {
+        try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
+            settings.applyTo(options);
             session = environment.createSession(model.toString(), options);
+        } catch (OrtException failure) {
+            throw failed(failure);
+        }
+    }
+
+    /** ONNX Runtime's JSON profile of one call with no optimisation, which gives the shapes at every node that ran. */
+    public static String profile(Path model, Map<String, Tensor> inputs) throws IOException {
+        Path folder = Files.createTempDirectory("tensite-profile");
+        Settings asWritten = options -> {
+            options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.NO_OPT);
+            // A packed weight would be missing from its node's inputs.
+            options.addConfigEntry("session.disable_prepacking", "1");
+            options.enableProfiling(folder.resolve("call").toString());
+        };
+        try (Peer peer = new Peer(model, asWritten);
+                Call call = peer.bind(inputs)) {
+            call.run();
+            Path file = Path.of(peer.session.endProfiling());
+            String profile = Files.readString(file);
+            Files.delete(file);
+            Files.delete(folder);
+            return profile;
         } catch (OrtException failure) {
             throw failed(failure);
         }

@@ -2,7 +2,6 @@ package dev.tensite.bench;
 
 import dev.tensite.TensiteException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
@@ -16,17 +15,13 @@ public record ProcessCost(long nanos, long peakResidentBytes) {
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
-        Path status = Path.of("/proc", Long.toString(process.pid()), "status");
-        long peakKibibytes = 0;
+        long peak = 0;
         while (!process.waitFor(POLL)) {
-            long highWaterMark = Hardware.field(status, "VmHWM")
-                    .map(text -> Long.valueOf(text.replace(" kB", "")))
-                    .orElse(0L);
-            peakKibibytes = Math.max(peakKibibytes, highWaterMark);
+            peak = Math.max(peak, Hardware.peakResidentBytes(process.toHandle()));
         }
         if (process.exitValue() != 0) {
             throw new TensiteException("`" + String.join(" ", command) + "` ended with status " + process.exitValue());
         }
-        return new ProcessCost(System.nanoTime() - start, peakKibibytes * 1024);
+        return new ProcessCost(System.nanoTime() - start, peak);
     }
 }
