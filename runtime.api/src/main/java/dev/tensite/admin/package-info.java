@@ -1,6 +1,6 @@
 /** What operators call: services that {@link dev.tensite.TensorRuntime#service} returns. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.tensite.admin;
 

@@ -34,6 +34,8 @@ final class Catalog {
                         RoutingCommands.Ledger::new,
                         RoutingCommands.Deopts::new,
                         RoutingCommands.ClearDeopts::new,
+                        ReuseCommands.Show::new,
+                        ReuseCommands.Seal::new,
                         SettingsCommand::new,
                         TelemetryCommand::new,
                         MetricsCommand::new)
