@@ -50,6 +50,16 @@
       </dependency>
       <dependency>
         <groupId>dev.tensite</groupId>
+        <artifactId>jcuda</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>provider.cuda</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
         <artifactId>provider.auto</artifactId>
         <version>${project.version}</version>
       </dependency>

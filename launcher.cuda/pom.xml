@@ -17,5 +17,15 @@
     </dependency>
 
     <!-- Each dependency of scope provided is a bundle that this jar carries. Their own dependencies are left out. -->
+    <dependency>
+      <groupId>dev.tensite</groupId>
+      <artifactId>jcuda</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tensite</groupId>
+      <artifactId>provider.cuda</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>
