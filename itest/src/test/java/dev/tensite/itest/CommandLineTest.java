@@ -129,7 +129,7 @@ class CommandLineTest {
             ~/none.onnx --inputs ~/ok.npz                 | does not exist
             ~/odd.onnx --inputs ~/ok.npz                  | Frobnicate
             ~/odd.onnx --inputs ~/ok.npz                  | Clear
-            ~/add.onnx --inputs ~/ok.npz --site cuda      | no site "cuda"
+            ~/add.onnx --inputs ~/ok.npz --site npu       | no site "npu"
             ~/add.onnx --inputs ~/ok.npz --threads -1     | threads
             ~/add.onnx --inputs ~/ok.npz --set colour=red | colour
             ~/add.onnx --inputs ~/ok.npz --bundle ~/x.jar | x.jar
