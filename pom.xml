@@ -20,6 +20,7 @@
     <module>runtime.api</module>
     <module>runtime.core</module>
     <module>testkit</module>
+    <module>testkit/emulator</module>
     <module>provider.cpu</module>
     <module>jcuda</module>
     <module>provider.cuda</module>
@@ -69,6 +70,11 @@
       <dependency>
         <groupId>dev.tensite</groupId>
         <artifactId>testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>emulator</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

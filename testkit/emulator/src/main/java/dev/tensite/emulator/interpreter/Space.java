@@ -1,0 +1,7 @@
+package dev.tensite.emulator.interpreter;
+
+/** The state spaces that kernels can load from and store to. */
+enum Space {
+    GLOBAL,
+    SHARED
+}

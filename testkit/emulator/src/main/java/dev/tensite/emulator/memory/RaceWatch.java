@@ -1,0 +1,117 @@
+package dev.tensite.emulator.memory;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Finds data races in one state space during one kernel. Two accesses to the same bytes race when one of them writes
+ * and they come from different blocks, or from different threads of a block with no barrier between them. The verdict
+ * does not depend on the order in which the interpreter happens to run threads.
+ */
+public final class RaceWatch {
+    /** A stamp is an epoch, which is a stretch of one block between barriers, with a thread in its low bits. */
+    private static final int THREAD_BITS = 11;
+
+    private static final int SEVERAL_THREADS = (1 << THREAD_BITS) - 1;
+
+    private final int granuleBits;
+    private final List<Page> touched = new ArrayList<>();
+    private long epoch;
+    private long firstEpochOfBlock;
+
+    /** The stamps of the last write and the latest reads of each granule of a page; zero for none. */
+    static final class History {
+        private final long[] writers;
+        private final long[] readers;
+
+        private History(int granules) {
+            writers = new long[granules];
+            readers = new long[granules];
+        }
+    }
+
+    /** @param granule the narrowest access of the kernel, in bytes */
+    public RaceWatch(int granule) {
+        granuleBits = Integer.numberOfTrailingZeros(granule);
+    }
+
+    public void startBlock() {
+        passBarrier();
+        firstEpochOfBlock = epoch;
+    }
+
+    public void passBarrier() {
+        epoch += 1 << THREAD_BITS;
+    }
+
+    /** Drops the history, since the end of a kernel orders all that it did before all that follows. */
+    public void forget() {
+        touched.forEach(page -> page.history = null);
+        touched.clear();
+    }
+
+    /** @param cached whether the read goes through the non-coherent cache, which sees no write of the same kernel */
+    public void read(Region region, Page page, int at, int size, int thread, boolean cached) {
+        if (!region.writtenByKernels) {
+            return;
+        }
+        History history = history(page);
+        long mine = epoch | thread;
+        for (int i = at >>> granuleBits, end = (at + size) >>> granuleBits; i < end; i++) {
+            long writer = history.writers[i];
+            if (conflicts(writer, mine)) {
+                throw race("reads what", writer, "wrote");
+            }
+            if (cached && writer != 0) {
+                throw DeviceFault.undefined("a non-coherent load reads what this kernel wrote");
+            }
+            long reader = history.readers[i];
+            if (reader >= epoch) {
+                history.readers[i] = reader == mine ? mine : epoch | SEVERAL_THREADS;
+            } else if (reader == 0 || reader >= firstEpochOfBlock) {
+                history.readers[i] = mine;
+            }
+        }
+    }
+
+    /** @param changes false if the bytes already have the value, in which case it may meet another write */
+    public void write(Region region, Page page, int at, int size, int thread, boolean changes) {
+        region.writtenByKernels = true;
+        History history = history(page);
+        long mine = epoch | thread;
+        for (int i = at >>> granuleBits, end = (at + size) >>> granuleBits; i < end; i++) {
+            if (conflicts(history.readers[i], mine)) {
+                throw race("overwrites what", history.readers[i], "read");
+            }
+            if (!conflicts(history.writers[i], mine)) {
+                history.writers[i] = mine;
+            } else if (changes) {
+                throw race("overwrites what", history.writers[i], "wrote");
+            }
+        }
+    }
+
+    private boolean conflicts(long stamp, long mine) {
+        return stamp >= epoch ? stamp != mine : stamp != 0 && stamp < firstEpochOfBlock;
+    }
+
+    private DeviceFault race(String action, long stamp, String earlier) {
+        if (stamp < firstEpochOfBlock) {
+            return DeviceFault.undefined("data race: " + action + " another block " + earlier);
+        }
+        long thread = stamp & SEVERAL_THREADS;
+        String other = thread == SEVERAL_THREADS ? "other threads" : "thread " + thread;
+        return DeviceFault.undefined(
+                "data race: " + action + " " + other + " " + earlier + ", with no barrier between");
+    }
+
+    private History history(Page page) {
+        History history = page.history;
+        if (history == null) {
+            history = new History(page.bytes.length >>> granuleBits);
+            page.history = history;
+            touched.add(page);
+        }
+        return history;
+    }
+}
