@@ -1,4 +1,4 @@
-/** Measures Tensite beside ONNX Runtime, in one process and in alternating rounds, and prints Markdown tables. */
+/** Measures Tensite beside its peers, in one process and in alternating rounds, and prints Markdown tables. */
 @NullMarked
 package dev.tensite.bench;
 

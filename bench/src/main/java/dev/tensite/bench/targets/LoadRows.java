@@ -66,7 +66,8 @@ record LoadRows(Sheet sheet, TensorRuntime runtime, Rounds method, Predicate<Str
             Rounds.Comparison times = new Rounds(Math.max(1, method.count() / 2), length)
                     .alternate(_ -> Callers.nanosPerCall(CALLERS, ours, length), better)
                     .medians();
-            sheet.judge(THROUGHPUT, times.ratio(), name, threads, rate(times.ours()), rate(times.peer()));
+            String ourRate = rate(times.ours()) + "; ratios " + THROUGHPUT.showRange(times);
+            sheet.judge(THROUGHPUT, times.ratio(), name, threads, ourRate, rate(times.peer()));
         }
     }
 

@@ -24,7 +24,9 @@ final class Peak {
 
     /** Operations per nanosecond, which is GFLOP/s, in the best round. */
     static double measure(int threads, Rounds method) throws InterruptedException {
-        warm();
+        // Short loops reach the compiler soonest, but the first long one can make it start again.
+        warm(WARMING_STEPS);
+        warm(STEPS);
         long best = Long.MAX_VALUE;
         for (int round = 0; round < method.count(); round++) {
             Rounds.awaitQuiet();
@@ -34,7 +36,7 @@ final class Peak {
     }
 
     /** Vectors are objects until the optimising compiler has taken the loop. */
-    private static void warm() {
+    private static void warm(int steps) {
         ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
         long start = System.nanoTime();
         long allocated;
@@ -43,7 +45,7 @@ final class Peak {
                 throw new TensiteException("the JVM did not compile vector code; is its optimising compiler off?");
             }
             allocated = threads.getCurrentThreadAllocatedBytes();
-            multiplyAdd(WARMING_STEPS);
+            multiplyAdd(steps);
         } while (threads.getCurrentThreadAllocatedBytes() != allocated);
     }
 

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
@@ -31,7 +30,7 @@ record ProcessRows(
     private static final Duration REST = Duration.ofSeconds(2);
 
     /** ONNX Runtime's speed and memory settle at once, and a shorter life can only lower its peak. */
-    private static final int PEER_LIFETIME_DIVISOR = 3;
+    private static final int PEER_LIFETIME_DIVISOR = 2;
 
     void print(List<Integer> threadCounts) throws IOException, InterruptedException {
         Job brief = jobs.minilm(1, 16);
@@ -133,7 +132,7 @@ record ProcessRows(
     }
 
     private static String seconds(long nanos) {
-        return String.format(Locale.ROOT, "%.2f s", nanos / 1e9);
+        return RUN.show(nanos / 1e9);
     }
 
     private static String megabytes(Service.Report report) {

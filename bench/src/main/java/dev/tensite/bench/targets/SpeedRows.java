@@ -38,7 +38,7 @@ record SpeedRows(Sheet sheet, TensorRuntime runtime, Rounds method, List<Integer
                 threads,
                 Markdown.millis(times.ours()),
                 Markdown.millis(times.peer()),
-                target.show(times.lowestRatio()) + " to " + target.show(times.highestRatio()));
+                target.showRange(times));
         return new Speed(race.name(), threads, target, times);
     }
 

@@ -1,5 +1,6 @@
 package dev.tensite.bench.targets;
 
+import dev.tensite.bench.Rounds;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -26,6 +27,10 @@ record Target(Side side, double bound, String unit) {
     String show(double figure) {
         RoundingMode against = side == Side.AT_LEAST ? RoundingMode.FLOOR : RoundingMode.CEILING;
         return BigDecimal.valueOf(figure).setScale(2, against) + unit;
+    }
+
+    String showRange(Rounds.Comparison times) {
+        return show(times.lowestRatio()) + " to " + show(times.highestRatio());
     }
 
     String verdict(double figure) {

@@ -43,10 +43,10 @@ public final class TargetsCommand implements Callable<Integer> {
     Path chart;
 
     @Mixin
-    RowOptions rows = new RowOptions(150);
+    RowOptions rows = new RowOptions(120);
 
-    @Option(names = "--service-s", paramLabel = "S", description = "How long each new service is called (default: 8).")
-    int serviceSeconds = 8;
+    @Option(names = "--service-s", paramLabel = "S", description = "How long each new service is called (default: 7).")
+    int serviceSeconds = 7;
 
     @Option(
             names = {"-h", "--help"},
