@@ -30,6 +30,7 @@
     <module>telemetry</module>
     <module>commands</module>
     <module>shell</module>
+    <module>server</module>
     <module>launcher</module>
     <module>launcher.cuda</module>
     <module>launcher.server</module>
@@ -126,6 +127,33 @@
         <groupId>dev.tensite</groupId>
         <artifactId>shell</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.http.jetty12</artifactId>
+        <version>2.0.8</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.http.servlet-api</artifactId>
+        <version>6.1.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>dev.tensite</groupId>

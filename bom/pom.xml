@@ -93,6 +93,11 @@
         <artifactId>shell</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -17,5 +17,20 @@
     </dependency>
 
     <!-- Each dependency of scope provided is a bundle that this jar carries. Their own dependencies are left out. -->
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.http.jetty12</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.felix</groupId>
+      <artifactId>org.apache.felix.http.servlet-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tensite</groupId>
+      <artifactId>server</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -66,6 +66,8 @@ final class Container implements AutoCloseable {
         properties.put("felix.service.urlhandlers", "false");
         // Bundles must not find the application's copy of a library by accident.
         properties.put("felix.bootdelegation.implicit", "false");
+        // Felix's HTTP service would otherwise open port 8080 on every interface as soon as its bundle starts.
+        properties.put("org.apache.felix.http.require.config", "true");
         // Felix would print to standard output. Its errors reach us as exceptions and events.
         properties.put("felix.log.level", "0");
         // Declarative Services prints stack traces, which the command line shows only on request.

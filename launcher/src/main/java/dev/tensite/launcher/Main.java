@@ -34,13 +34,18 @@ final class Main {
     private static void configureLogging(boolean verbose) {
         Map.of("defaultLogLevel", verbose ? "debug" : "warn", "showThreadName", "false", "showLogName", "false")
                 .forEach((key, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + key, value));
+        // Jetty's debug log is a flood, and holds requests' tokens.
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.org.eclipse.jetty", verbose ? "info" : "error");
     }
 
     private static int run(String[] arguments) {
         Container container = new Container(Container.defaultStorage(), Container.Purpose.COMMAND_LINE);
         // This serves System.exit and Ctrl-C alike.
         Runtime.getRuntime().addShutdownHook(new Thread(container::close, "tensite-stop"));
-        return startCommands(container).run(System.out, System.err, arguments);
+        ToolProvider commands = startCommands(container);
+        Consumer<Runnable> signals = StopSignals::divertTo;
+        offer(container, "signals", signals);
+        return commands.run(System.out, System.err, arguments);
     }
 
     static ToolProvider startCommands(Container container) {

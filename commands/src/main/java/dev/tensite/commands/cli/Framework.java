@@ -32,6 +32,10 @@ record Framework(TensorRuntime runtime, ModelFormat format, OpenModels models, B
                         new UnsupportedException("Tensite's " + group + " bundle is not running in this framework"));
     }
 
+    void onStopSignal(Runnable stop) {
+        this.<Runnable>launcher("signals").ifPresent(signals -> signals.accept(stop));
+    }
+
     <T> Optional<T> find(Class<T> type) {
         return Optional.ofNullable(context.getServiceReference(type)).map(context::getService);
     }

@@ -56,6 +56,11 @@ public final class Host implements AutoCloseable {
                 .orElseThrow(() -> new UnsupportedException("no running bundle provides " + type.getName()));
     }
 
+    /** Has SIGTERM and Ctrl-C run something in place of ending the process, where the process is the launcher's. */
+    void onStopSignal(Runnable stop) {
+        framework.onStopSignal(stop);
+    }
+
     boolean isShell() {
         return shellFolder != null;
     }

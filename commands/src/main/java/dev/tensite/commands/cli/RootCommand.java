@@ -29,7 +29,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ProfileCommand.class,
             ExplainCommand.class,
             CompletionCommand.class,
-            ShellCommand.class
+            ShellCommand.class,
+            ServeCommand.class
         },
         exitCodeListHeading = "Exit status:%n",
         exitCodeList = {"0:Done.", "1:The work or a check failed.", "2:Bad usage or input."})

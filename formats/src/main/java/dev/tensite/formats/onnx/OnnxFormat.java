@@ -6,6 +6,7 @@ import dev.tensite.core.model.ModelFormat;
 import dev.tensite.core.model.ModelSource;
 import dev.tensite.core.model.ModelSummary;
 import dev.tensite.core.trace.WeightScope;
+import dev.tensite.formats.onnx.file.DetachedCopy;
 import dev.tensite.formats.onnx.file.ModelFile;
 import dev.tensite.formats.onnx.file.TensorDecoder;
 import dev.tensite.formats.onnx.graph.CompiledModel;
@@ -14,10 +15,12 @@ import dev.tensite.formats.onnx.graph.Ports;
 import dev.tensite.formats.onnx.graph.Survey;
 import dev.tensite.formats.onnx.operator.Operators;
 import dev.tensite.formats.onnx.wire.ModelProto;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
 
@@ -52,6 +55,11 @@ public final class OnnxFormat implements ModelFormat {
                 metadata(model),
                 survey.operators(),
                 survey.unsupported());
+    }
+
+    @Override
+    public Path detach(Path model, Path folder, Consumer<Path> reading) {
+        return DetachedCopy.of(model, folder, reading);
     }
 
     /** The header's fields under the names that ONNX gives them, then the author's own entries, which win. */

@@ -92,8 +92,8 @@ public final class ReuseComponent implements Reuse {
     @Override
     public List<Reuse.Report> reports() {
         return registry.serving().stream()
-                .flatMap(site -> site.executor().capability(Replaying.class).stream()
-                        .map(replaying -> report(site, replaying)))
+                .flatMap(site ->
+                        site.executor().capability(Replaying.class).stream().map(replaying -> report(site, replaying)))
                 .toList();
     }
 

@@ -22,7 +22,8 @@ public record Admission<K>(List<K> hits, List<K> admitted, List<K> deferred, Lis
      *
      * @param residents when each was last used; of two with the same time, the earlier in the map goes first
      */
-    public static <K> Admission<K> of(List<K> candidates, SequencedMap<K, Long> residents, Set<K> rejected, int capacity) {
+    public static <K> Admission<K> of(
+            List<K> candidates, SequencedMap<K, Long> residents, Set<K> rejected, int capacity) {
         SequencedSet<K> wanted = new LinkedHashSet<>(candidates);
         List<K> hits = wanted.stream().filter(residents::containsKey).toList();
         List<K> misses = wanted.stream()

@@ -86,7 +86,8 @@ class ReusePolicyTest {
 
     @Test
     void admissionSkipsRejectedKeysAndDefersWhatDoesNotFit() {
-        Admission<Integer> admission = Admission.of(List.of(7, 8, 9, 10, 8), new TreeMap<>(Map.of(7, 1L)), Set.of(9), 2);
+        Admission<Integer> admission =
+                Admission.of(List.of(7, 8, 9, 10, 8), new TreeMap<>(Map.of(7, 1L)), Set.of(9), 2);
 
         assertThat(admission.admitted()).containsExactly(8);
         assertThat(admission.deferred()).containsExactly(10);

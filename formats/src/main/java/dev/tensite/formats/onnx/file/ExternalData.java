@@ -70,15 +70,19 @@ final class ExternalData {
                 mapped.put(file, content);
             }
             return content;
-        } catch (NoSuchFileException e) {
-            throw new InvalidModelException(
-                    "its external data \"" + location + "\" is missing; put that file beside the model", e);
         } catch (IOException | InvalidPathException | UnsupportedOperationException e) {
-            throw new InvalidModelException("its external data \"" + location + "\" cannot be read: " + e, e);
+            throw unreadable(location, e);
         }
     }
 
-    private static Path locate(Path model, String location) throws IOException {
+    static InvalidModelException unreadable(String location, Exception cause) {
+        String why = cause instanceof NoSuchFileException
+                ? "is missing; put that file beside the model"
+                : "cannot be read: " + cause;
+        return new InvalidModelException("its external data \"" + location + "\" " + why, cause);
+    }
+
+    static Path locate(Path model, String location) throws IOException {
         Path relative = model.getFileSystem().getPath(location).normalize();
         if (relative.getRoot() != null || relative.startsWith("..")) {
             throw outside(location);

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes the tensors of one file. Large ones are views of the file's bytes or of mapped files, and not copies. */
 public final class TensorDecoder {
-    private static final int EXTERNAL = 1;
+    static final int EXTERNAL = 1;
 
     private final MemorySegment bytes;
     private final Arena arena;
