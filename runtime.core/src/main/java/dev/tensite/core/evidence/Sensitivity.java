@@ -36,8 +36,11 @@ record Sensitivity(boolean rounded, boolean stepped, double tolerance) {
             values[value.id()] = value.constant().isPresent() ? own : own.join(ofInputs);
         }
         for (Node node : program.nodes()) {
+            List<Value> sources = Kink.of(node)
+                    .map(compared -> List.of(compared, node.input(1), node.input(2)))
+                    .orElse(node.inputs());
             Sensitivity operands =
-                    node.inputs().stream().map(input -> values[input.id()]).reduce(EXACT, Sensitivity::join);
+                    sources.stream().map(input -> values[input.id()]).reduce(EXACT, Sensitivity::join);
             Sensitivity result = operands.through(node);
             node.outputs().forEach(output -> values[output.id()] = values[output.id()].join(result));
         }

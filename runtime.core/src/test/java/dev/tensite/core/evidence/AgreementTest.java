@@ -12,6 +12,7 @@ import dev.tensite.core.trace.Term;
 import dev.tensite.core.trace.Trace;
 import dev.tensite.core.trace.WeightScope;
 import dev.tensite.program.Elementwise;
+import dev.tensite.program.Fold;
 import dev.tensite.program.Program;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -94,6 +95,37 @@ class AgreementTest {
     void aStepOnExactValuesLoosensNothing() {
         UnaryOperator<Term> masked = x -> x.lessThan(x.scalar(0)).select(x, x.exp());
         assertThat(level(masked, VALUES, changed((_, value) -> value * 1.05f))).isEqualTo(DIVERGES);
+    }
+
+    @Test
+    void aSelectWhoseBranchesMeetIsNoStep() {
+        List<UnaryOperator<Term>> continuous = List.of(
+                x -> x.lessThan(x.scalar(0)).select(x.mul(0.01), x),
+                x -> x.lessThan(x.scalar(0)).select(x.mul(x.reduce(Fold.SUM, 1)), x),
+                x -> x.lessThan(x.scalar(0))
+                        .select(x.map(Elementwise.Unary.EXPM1).mul(1.7), x),
+                x -> x.scalar(0).lessThan(x).select(x, x.div(2).exp().sub(1).mul(2)),
+                x -> x.atMost(x.scalar(6)).not().select(x.scalar(6), x),
+                x -> x.scalar(20).lessThan(x).select(x, x.exp().add(1).log()));
+        Tensor tenthOff = changed((_, value) -> value * 1.1f);
+        assertThat(continuous)
+                .allSatisfy(select -> assertThat(level(x -> select.apply(x.log()), VALUES, tenthOff))
+                        .isEqualTo(DIVERGES));
+    }
+
+    @Test
+    void aSelectThatJumpsOrFollowsAStepIsOne() {
+        List<UnaryOperator<Term>> jumping = List.of(
+                x -> x.scalar(1).lessThan(x).select(x, x.scalar(0)),
+                x -> x.lessThan(x.scalar(0)).select(x.exp(), x),
+                x -> x.lessThan(x.scalar(1)).select(x.mul(0.01), x),
+                x -> x.lessThan(x.scalar(0)).select(x.scalar(1).div(x), x),
+                x -> x.lessThan(x.exp()).select(x.mul(0.01), x),
+                x -> x.lessThan(x.scalar(0)).select(x.mul(stepped(x)), x));
+        Tensor tenthOff = changed((_, value) -> value * 1.1f);
+        assertThat(jumping)
+                .allSatisfy(select -> assertThat(level(x -> select.apply(x.log()), VALUES, tenthOff))
+                        .isEqualTo(AGREES));
     }
 
     @Test
