@@ -115,7 +115,6 @@ public final class AutoSite implements TensorExecutor, Configurable, AutoCloseab
     public void configure(Map<String, String> values) {
         Rules rules = Rules.of(values);
         profiles.moveTo(rules.profileDir());
-        registry.dispatches().deviceDeadline(rules.deviceDeadline());
         chooser.follow(rules);
     }
 

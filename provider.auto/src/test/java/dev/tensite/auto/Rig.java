@@ -59,6 +59,7 @@ abstract class Rig {
 
     @BeforeEach
     void start() {
+        settings.add(registry.dispatches());
         registry.add(cpu);
         startAuto();
         set("profile_dir", folder.resolve("profiles").toString());

@@ -3,7 +3,6 @@ package dev.tensite.auto.policy;
 import dev.tensite.core.settings.Setting;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +23,7 @@ public record Rules(
         int attempts,
         boolean reducePrecision,
         boolean logFallbacks,
-        Duration deviceDeadline,
+
         boolean verifyAlways,
         double checkShare,
         double trialShare,
@@ -43,7 +42,7 @@ public record Rules(
     private static final Setting<Integer> MAX_RETRIES = Setting.integer("max_retries", 3, 0, 100);
     private static final Setting<String> REDUCE_PRECISION = flag("reduce_precision", OFF);
     private static final Setting<String> LOG_FALLBACKS = flag("log_fallbacks", ON);
-    private static final Setting<Integer> DEADLINE = Setting.integer("device_deadline_ms", 60_000, 0, 86_400_000);
+
     private static final Setting<String> VERIFY = Setting.choice("verify", "sampled", "always");
     private static final Setting<Integer> CHECK_BUDGET = Setting.integer("verify_budget_percent", 2, 0, 100);
     private static final Setting<Integer> TRIAL_BUDGET = Setting.integer("trial_budget_percent", 5, 0, 100);
@@ -58,7 +57,6 @@ public record Rules(
             MAX_RETRIES,
             REDUCE_PRECISION,
             LOG_FALLBACKS,
-            DEADLINE,
             VERIFY,
             CHECK_BUDGET,
             TRIAL_BUDGET,
@@ -76,7 +74,6 @@ public record Rules(
                 fallback ? Math.max(1, MAX_RETRIES.in(values)) : 1,
                 fallback && REDUCE_PRECISION.in(values).equals(ON),
                 LOG_FALLBACKS.in(values).equals(ON),
-                Duration.ofMillis(DEADLINE.in(values)),
                 VERIFY.in(values).equals("always"),
                 CHECK_BUDGET.in(values) / 100.0,
                 TRIAL_BUDGET.in(values) / 100.0,

@@ -190,7 +190,7 @@ final class Offload {
     }
 
     private long deadlineNanos() {
-        return rules.deviceDeadline().toNanos();
+        return engine.dispatches.deviceDeadlineNanos();
     }
 
     /** A device that is not physical takes real time that has nothing to do with its figures. */

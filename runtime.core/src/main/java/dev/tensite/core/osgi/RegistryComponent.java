@@ -27,6 +27,7 @@ import org.osgi.service.component.annotations.Reference;
         attribute = "objectClass:List<String>=\"dev.tensite.core.sites.SiteRegistry,dev.tensite.admin.Installer\"")
 public final class RegistryComponent extends SiteRegistry {
     private final BundleContext context;
+    private final Settings settings;
     private final SiteServices services;
     private final BundleInstaller installer;
     private final List<ServiceRegistration<?>> registrations = new ArrayList<>();
@@ -34,6 +35,8 @@ public final class RegistryComponent extends SiteRegistry {
     @Activate
     public RegistryComponent(BundleContext context, @Reference Settings settings) {
         this.context = context;
+        settings.add(dispatches());
+        this.settings = settings;
         this.services = new SiteServices(context, this, settings);
         this.installer = new BundleInstaller(context, this, services, settings);
     }
@@ -50,5 +53,6 @@ public final class RegistryComponent extends SiteRegistry {
         installer.close();
         registrations.reversed().forEach(ServiceRegistration::unregister);
         services.close();
+        settings.remove(dispatches());
     }
 }

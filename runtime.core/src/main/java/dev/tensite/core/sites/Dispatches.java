@@ -2,20 +2,27 @@ package dev.tensite.core.sites;
 
 import dev.tensite.Tensor;
 import dev.tensite.core.evidence.Ledger;
+import dev.tensite.core.settings.Configurable;
+import dev.tensite.core.settings.Setting;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What all dispatches of a runtime share: who observes them, auto's ledger, and how long a device may take. */
-public final class Dispatches {
+public final class Dispatches implements Configurable {
+    private static final Setting<Integer> DEVICE_DEADLINE_MS =
+            Setting.integer("device_deadline_ms", 60_000, 0, 86_400_000);
+
     private static final Logger LOG = LoggerFactory.getLogger(Dispatches.class);
 
     private final Ledger ledger = new Ledger();
     private volatile List<DispatchObserver> observers = List.of();
-    private volatile long deviceDeadlineNanos;
+    private volatile long deviceDeadlineNanos = TimeUnit.MILLISECONDS.toNanos(DEVICE_DEADLINE_MS.fallback());
 
     public synchronized void add(DispatchObserver observer) {
         observers = Stream.concat(observers.stream(), Stream.of(observer)).toList();
@@ -41,6 +48,16 @@ public final class Dispatches {
 
     public void deviceDeadline(Duration deadline) {
         deviceDeadlineNanos = deadline.toNanos();
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+        return List.of(DEVICE_DEADLINE_MS);
+    }
+
+    @Override
+    public void configure(Map<String, String> values) {
+        deviceDeadline(Duration.ofMillis(DEVICE_DEADLINE_MS.in(values)));
     }
 
     /** Starts an attempt whose result may become the caller's, so that observers can ask for its kernels. */

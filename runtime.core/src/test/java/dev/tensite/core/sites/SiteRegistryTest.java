@@ -18,6 +18,7 @@ import dev.tensite.SiteUnavailableException;
 import dev.tensite.Tensor;
 import dev.tensite.UnsupportedException;
 import dev.tensite.core.model.LocalRuntime;
+import dev.tensite.core.settings.Settings;
 import dev.tensite.core.testing.CountingSite;
 import dev.tensite.core.testing.Fixtures;
 import dev.tensite.program.Node;
@@ -31,8 +32,11 @@ import dev.tensite.site.SiteException;
 import dev.tensite.site.TensorExecutor;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -69,6 +73,26 @@ final class SiteRegistryTest {
         Result result = model.run(vector(1));
         assertThat(result.get(0)).isEqualTo(vector(-1));
         return result.route().legs().getFirst().revision();
+    }
+
+    @Test
+    void aNamedDeviceHasADeadlineWithoutAuto() {
+        assertThat(registry.dispatches().deviceDeadlineNanos()).isEqualTo(TimeUnit.MINUTES.toNanos(1));
+        Settings settings = new Settings();
+        settings.add(registry.dispatches());
+        settings.change(Map.of("device_deadline_ms", "20"));
+        CountingSite device = new CountingSite("device", "1");
+        device.beforeRun = () -> {
+            while (!Thread.interrupted()) {
+                LockSupport.park();
+            }
+        };
+        registry.add(device);
+        Model named = runtime.define(
+                Formula.of(Expr::neg), LoadOptions.builder().site("device").build());
+
+        assertThatThrownBy(() -> named.run(vector(1))).hasMessageContainingAll("hung", "device_deadline_ms");
+        assertThat(events).containsExactly("lost device");
     }
 
     @Test
