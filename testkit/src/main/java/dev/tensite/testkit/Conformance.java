@@ -45,6 +45,19 @@ public final class Conformance {
         return new Conformance(site, seed, options, chosen.and(names));
     }
 
+    /** Runs each case once without asking the reference. What fails here is left for {@link #run} to report. */
+    void exercise() {
+        for (Case entry : Table.cases()) {
+            if (chosen.test(entry.name())) {
+                try {
+                    new Trial(entry, seed).exercise(site, options);
+                } catch (RuntimeException _) {
+                    CallContext.unobserved().checkpoint();
+                }
+            }
+        }
+    }
+
     /** Whatever the site throws is a finding of the report; only interruption ends the run early. */
     public Report run() {
         int passed = 0;

@@ -15,6 +15,11 @@ public final class ConformanceCheck implements SiteCheck {
         return new Outcome(report.passed(), lines(report.declined()), lines(report.failed()));
     }
 
+    @Override
+    public void exercise(TensorExecutor site, Predicate<String> names) {
+        Conformance.of(site).only(names).exercise();
+    }
+
     private static List<String> lines(List<Report.Finding> findings) {
         return findings.stream().map(Report.Finding::toString).toList();
     }

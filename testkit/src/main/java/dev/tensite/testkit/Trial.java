@@ -71,13 +71,26 @@ final class Trial {
                 new Round("run 3, on slices of arrays", Placement.SLICE, operands.first(), first));
     }
 
-    /** Returns normally if the site agrees with the reference. */
-    void holdTo(TensorExecutor site, PrepareOptions options) {
+    private Program loweredFor(TensorExecutor site) {
         Program lowered = Lowering.lower(program, site.card().operations());
         Support support = site.supports(lowered);
         if (!support.isSupported()) {
             throw new UnsupportedException(support.toString());
         }
+        return lowered;
+    }
+
+    void exercise(TensorExecutor site, PrepareOptions options) {
+        try (Executable executable = site.prepare(loweredFor(site), options)) {
+            executable.run(operands.first(), CallContext.unobserved());
+        } finally {
+            site.release(scope);
+        }
+    }
+
+    /** Returns normally if the site agrees with the reference. */
+    void holdTo(TensorExecutor site, PrepareOptions options) {
+        Program lowered = loweredFor(site);
         List<Round> rounds = rounds();
         List<Answer> answers = new ArrayList<>();
         try (Executable executable = site.prepare(lowered, options)) {

@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Readies a staged generation to serve, and refuses it if it would serve badly. It runs under a supervisor. */
@@ -34,6 +35,7 @@ final class Examination {
     private final Generation candidate;
     private final Optional<Generation> old;
     private final Steps steps;
+    private final Pace pace;
     private final String site;
 
     Examination(SiteRegistry registry, Generation candidate, Steps steps) {
@@ -41,6 +43,7 @@ final class Examination {
         this.candidate = candidate;
         this.old = registry.serving(candidate.name());
         this.steps = steps;
+        this.pace = new Pace(registry);
         this.site = "site \"" + candidate.name() + "\"";
     }
 
@@ -161,21 +164,25 @@ final class Examination {
 
     /** A site may begin to warm a kernel only when a case asks for it, so one that warms up gets the table twice. */
     private SiteCheck.Outcome holdWarmTo(SiteCheck table, int percent) throws InterruptedException {
-        SiteCheck.Outcome first = holdTo(table, percent);
-        if (candidate.executor().capability(WarmUp.class).isEmpty()) {
-            return first;
+        if (candidate.executor().capability(WarmUp.class).isPresent()) {
+            table.exercise(candidate.executor(), cases(percent));
+            warm();
         }
-        warm();
         return holdTo(table, percent);
     }
 
-    private SiteCheck.Outcome holdTo(SiteCheck table, int percent) {
-        // Each generation draws other cases, so that repeated installations cover the table between them.
+    /** Each generation draws other cases, so that repeated installations cover the table between them. */
+    private Predicate<String> cases(int percent) {
         SplittableRandom draws = new SplittableRandom(candidate.number());
-        SiteCheck.Outcome outcome = table.check(candidate.executor(), name -> {
+        return name -> {
+            pace.rest();
             steps.begin("case \"" + name + "\" on " + site);
             return draws.nextInt(100) < percent;
-        });
+        };
+    }
+
+    private SiteCheck.Outcome holdTo(SiteCheck table, int percent) {
+        SiteCheck.Outcome outcome = table.check(candidate.executor(), cases(percent));
         List<String> failed = outcome.failed();
         if (!failed.isEmpty()) {
             throw new RefusedException(site + " disagrees with the reference interpreter in " + failed.size() + " of "

@@ -183,6 +183,10 @@ public final class Generation {
         leases.release();
     }
 
+    boolean isLeased() {
+        return leases.isInUse();
+    }
+
     public boolean isRetired() {
         return retired;
     }

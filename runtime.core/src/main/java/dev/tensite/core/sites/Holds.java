@@ -21,6 +21,11 @@ public final class Holds {
         return false;
     }
 
+    /** Whether anyone but its owner holds it. */
+    boolean isInUse() {
+        return count.get() > 1;
+    }
+
     public void release() {
         if (count.decrementAndGet() == 0) {
             free.run();

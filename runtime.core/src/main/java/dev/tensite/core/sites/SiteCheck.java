@@ -17,4 +17,9 @@ public interface SiteCheck {
 
     /** Runs, on the calling thread, the cases whose names pass the test. */
     Outcome check(TensorExecutor site, Predicate<String> names);
+
+    /** Has a site run those cases, so that it gets their kernels ready. Whether it is right need not be looked at. */
+    default void exercise(TensorExecutor site, Predicate<String> names) {
+        Outcome _ = check(site, names);
+    }
 }

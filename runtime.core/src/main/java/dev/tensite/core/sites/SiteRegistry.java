@@ -299,6 +299,11 @@ public class SiteRegistry {
         return Optional.ofNullable(serving.get(name));
     }
 
+    /** Whether some site is at work just now. */
+    public boolean isBusy() {
+        return serving.values().stream().anyMatch(Generation::isLeased);
+    }
+
     public boolean isServing(String name) {
         return serving.containsKey(name);
     }
