@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,7 @@ final class LoadedModel implements ObservableModel {
             WeightScope scope,
             Dispatcher dispatcher,
             PrepareOptions options,
+            AtomicInteger rehearsalsLeft,
             Consumer<LoadedModel> afterFreeing) {
         this.definition = definition;
         this.scope = scope;
@@ -63,7 +65,7 @@ final class LoadedModel implements ObservableModel {
             runner.clear();
             weights.holds().release();
         });
-        this.rehearsal = new Rehearsal(definition, runner, holds);
+        this.rehearsal = new Rehearsal(definition, runner, dispatcher, holds, rehearsalsLeft);
     }
 
     @Override
@@ -127,7 +129,7 @@ final class LoadedModel implements ObservableModel {
         }
         try {
             List<Tensor> outputs = runner.run(entry, tensors, call);
-            rehearsal.startOnce(entry, tensors);
+            rehearsal.afterCall(entry, tensors);
             return new Outputs(entry.outputs(), outputs, call.route());
         } finally {
             holds.release();

@@ -5,43 +5,65 @@ import dev.tensite.TensiteException;
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;
 import dev.tensite.core.call.Runner;
+import dev.tensite.core.sites.Dispatcher;
 import dev.tensite.core.sites.Holds;
 import dev.tensite.core.trace.ModelFunction;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Gets the JIT to compile the path that a new input shape takes. That path runs once per shape, so by itself it would
- * stay several times slower for a service's first few hundred shapes. After the first call of a sizeable model with
- * open dimensions, a thread traces and prepares that call again and again, for a bounded time, and drops the results.
+ * stay several times slower for a service's first few hundred shapes. For a sizeable model with open dimensions, a thread
+ * traces and prepares a call again and again, and drops the results.
+ *
+ * <p>This takes a processor, so it gets two short spells: one after the first call, while the service is cold anyway, and
+ * one when a second shape shows that shapes do vary. It stands back for a long call.
  */
 final class Rehearsal {
+    /** For all models of a runtime, which share that path. The JIT compiles a method after 200 calls. */
+    static final int MAX_ROUNDS = 300;
+
     private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
 
     /** A smaller program is cheap to make even in the JVM's interpreter. */
     private static final int MIN_NODES = 100;
 
-    /** The JIT compiles a method after 200 calls, and some run only once a round. */
-    private static final int MAX_ROUNDS = 300;
+    private static final Duration SPELL = Duration.ofMillis(2500);
 
-    private static final long MAX_NANOS = Duration.ofSeconds(4).toNanos();
-    private static final long FAST_NANOS_PER_NODE = 5000;
+    /** The model's kernels get the JIT first, for this long at most. */
+    private static final Duration KERNELS_FIRST = Duration.ofMillis(1500);
 
-    /** The model's kernels get the JIT first, and a process that makes one call is gone by then. */
-    private static final Duration DELAY = Duration.ofMillis(1500);
+    /** A process that makes one call is gone by then. */
+    private static final Duration PAUSE = Duration.ofMillis(100);
+
+    private static final long LONG_CALL_NANOS = Duration.ofMillis(200).toNanos();
+
+    private enum State {
+        AWAITS_CALL,
+        UNDER_WAY,
+        AWAITS_OTHER_SHAPE,
+        OVER
+    }
 
     private final Runner runner;
+    private final Dispatcher dispatcher;
     private final Holds model;
-    private final AtomicBoolean due;
+    private final AtomicInteger roundsLeft;
+    private final AtomicReference<State> state;
+    private volatile List<TensorType> firstTypes = List.of();
+    private volatile long lastCallEnd;
 
-    Rehearsal(ModelDefinition definition, Runner runner, Holds model) {
+    Rehearsal(ModelDefinition definition, Runner runner, Dispatcher dispatcher, Holds model, AtomicInteger roundsLeft) {
         this.runner = runner;
+        this.dispatcher = dispatcher;
         this.model = model;
-        this.due = new AtomicBoolean(
-                definition.isPure() && definition.inputs().stream().anyMatch(Rehearsal::isOpen));
+        this.roundsLeft = roundsLeft;
+        boolean due = definition.isPure() && definition.inputs().stream().anyMatch(Rehearsal::isOpen);
+        this.state = new AtomicReference<>(due ? State.AWAITS_CALL : State.OVER);
     }
 
     private static boolean isOpen(Port port) {
@@ -50,36 +72,61 @@ final class Rehearsal {
                 .orElse(true);
     }
 
-    void startOnce(ModelFunction function, List<Tensor> inputs) {
-        if (due.get() && due.getAndSet(false)) {
+    void afterCall(ModelFunction function, List<Tensor> inputs) {
+        State seen = state.get();
+        if (seen == State.OVER || (seen == State.AWAITS_OTHER_SHAPE && isFirstShape(inputs))) {
+            return;
+        }
+        lastCallEnd = System.nanoTime();
+        if (seen != State.UNDER_WAY && state.compareAndSet(seen, State.UNDER_WAY)) {
             List<TensorType> types = inputs.stream().map(Tensor::type).toList();
-            Thread.ofPlatform().daemon().name("tensite-rehearsal").start(() -> run(function, types));
+            firstTypes = types;
+            Thread.ofPlatform().daemon().name("tensite-rehearsal").start(() -> {
+                boolean unfinished = spell(function, types);
+                state.set(unfinished && seen == State.AWAITS_CALL ? State.AWAITS_OTHER_SHAPE : State.OVER);
+            });
         }
     }
 
-    private void run(ModelFunction function, List<TensorType> types) {
+    private boolean isFirstShape(List<Tensor> inputs) {
+        List<TensorType> first = firstTypes;
+        boolean same = first.size() == inputs.size();
+        for (int i = 0; same && i < first.size(); i++) {
+            same = first.get(i).equals(inputs.get(i).type());
+        }
+        return same;
+    }
+
+    /** Returns whether another spell would be of use. */
+    private boolean spell(ModelFunction function, List<TensorType> types) {
+        long end = System.nanoTime() + SPELL.toNanos();
         try {
-            Thread.sleep(DELAY);
-            long end = System.nanoTime() + MAX_NANOS;
-            int rounds = 0;
-            while (rounds < MAX_ROUNDS && System.nanoTime() - end < 0 && isWorthRepeating(function, types)) {
-                rounds++;
+            Thread.sleep(PAUSE);
+            dispatcher.awaitWarm(KERNELS_FIRST);
+            while (roundsLeft.get() > 0 && System.nanoTime() - end < 0) {
+                if (dispatcher.registry().isBusy() && System.nanoTime() - lastCallEnd > LONG_CALL_NANOS) {
+                    Thread.sleep(PAUSE);
+                } else if (!round(function, types)) {
+                    return false;
+                }
             }
-            LOG.debug("Rehearsed a new shape {} times", rounds);
+            LOG.debug("Rehearsed a new shape; {} rounds are left", roundsLeft);
+            return roundsLeft.get() > 0;
         } catch (TensiteException | InterruptedException | LinkageError e) {
             // The model is several programs, or its site or the framework went away. No call depends on this.
             LOG.debug("Stopped rehearsing", e);
+            return false;
         }
     }
 
-    private boolean isWorthRepeating(ModelFunction function, List<TensorType> types) {
+    /** Returns whether it is worth repeating. */
+    private boolean round(ModelFunction function, List<TensorType> types) {
         if (!model.acquire()) {
             return false;
         }
         try {
-            long start = System.nanoTime();
-            int nodes = runner.rehearse(function, types);
-            return nodes >= MIN_NODES && System.nanoTime() - start > nodes * FAST_NANOS_PER_NODE;
+            boolean sizeable = runner.rehearse(function, types) >= MIN_NODES;
+            return sizeable && roundsLeft.decrementAndGet() > 0;
         } finally {
             model.release();
         }
