@@ -1,15 +1,12 @@
 package dev.tensite.launcher;
 
-import dev.tensite.BadRequestException;
 import dev.tensite.TensiteException;
+import dev.tensite.TensorRuntime;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +21,6 @@ import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkEvent;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
-import org.osgi.framework.wiring.BundleRevision;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -99,6 +95,7 @@ final class Container implements AutoCloseable {
         try {
             framework.start();
             context().addFrameworkListener(Container::log);
+            UsageRecords.dropOnUninstall(framework);
             List<String> jars = new ArrayList<>(NestedBundles.base());
             if (purpose == Purpose.COMMAND_LINE) {
                 // Last, so that it stops first and a command can finish what it began.
@@ -122,7 +119,7 @@ final class Container implements AutoCloseable {
     private void startNested(List<String> jars) throws BundleException, IOException {
         List<Bundle> bundles = NestedBundles.install(context(), jars);
         for (Bundle bundle : bundles) {
-            if (!isFragment(bundle)) {
+            if (!GivenBundles.isFragment(bundle)) {
                 bundle.start();
             }
         }
@@ -137,42 +134,10 @@ final class Container implements AutoCloseable {
         }
     }
 
-    /** Installs all the jars and then starts them, so that they may need each other in any order. */
     void add(List<Path> jars) {
-        Map<Path, Bundle> installed = new LinkedHashMap<>();
-        jars.forEach(jar -> installed.put(jar, install(jar)));
-        installed.forEach(this::activate);
-    }
-
-    private Bundle install(Path jar) {
-        if (!Files.isRegularFile(jar)) {
-            throw new BadRequestException("bundle " + jar + " is not a file");
+        if (!jars.isEmpty()) {
+            new GivenBundles(context(), service(TensorRuntime.class)).add(jars);
         }
-        try (InputStream content = Files.newInputStream(jar)) {
-            Bundle bundle = context().installBundle(jar.toRealPath().toUri().toString(), content);
-            if (bundle.getSymbolicName() == null) {
-                throw new BadRequestException(jar + " is no OSGi bundle: its manifest has no Bundle-SymbolicName");
-            }
-            return bundle;
-        } catch (BundleException | IOException failure) {
-            throw new BadRequestException("cannot install bundle " + jar + ": " + Causes.describe(failure), failure);
-        }
-    }
-
-    private void activate(Path jar, Bundle bundle) {
-        if (isFragment(bundle)) {
-            return;
-        }
-        try {
-            bundle.start();
-            requireActivated(bundle);
-        } catch (BundleException failure) {
-            throw new BadRequestException("cannot start bundle " + jar + ": " + Causes.describe(failure), failure);
-        }
-    }
-
-    private static boolean isFragment(Bundle bundle) {
-        return (bundle.adapt(BundleRevision.class).getTypes() & BundleRevision.TYPE_FRAGMENT) != 0;
     }
 
     private void requireActivated(Bundle bundle) throws BundleException {

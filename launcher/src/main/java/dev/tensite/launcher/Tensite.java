@@ -145,7 +145,10 @@ public final class Tensite implements TensorRuntime, AutoCloseable {
             return this;
         }
 
-        /** Adds a bundle, such as a site. Its code runs with the rights of this process. */
+        /**
+         * Adds a bundle, such as a site. Its code runs with the rights of this process. A rebuilt jar of a built-in bundle
+         * replaces that one, with the installer's checks; the numbers of any other site are not checked here.
+         */
         public Builder bundle(Path jar) {
             bundles.add(Objects.requireNonNull(jar, "jar"));
             return this;
@@ -169,8 +172,14 @@ public final class Tensite implements TensorRuntime, AutoCloseable {
             Container container = new Container(storage, Container.Purpose.LIBRARY);
             try {
                 container.start();
-                container.add(bundles);
                 TensorRuntime runtime = container.service(TensorRuntime.class);
+                // Other settings may be declared by the bundles.
+                settings.forEach((key, value) -> {
+                    if (key.equals("install_timeout_s") || key.equals("install_cases_percent")) {
+                        runtime.configure(Map.of(key, value));
+                    }
+                });
+                container.add(bundles);
                 if (!settings.isEmpty()) {
                     runtime.configure(settings);
                 }

@@ -1,10 +1,12 @@
 package dev.tensite.commands.cli;
 
+import dev.tensite.core.settings.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** The options that change the runtime before a command uses it. */
@@ -21,6 +23,10 @@ class RuntimeOptions {
 
     final void configure(Host host) {
         if (!bundles.isEmpty()) {
+            // Other settings may be declared by the bundles.
+            Stream.of(Settings.INSTALL_TIMEOUT_S.key(), Settings.INSTALL_CASES_PERCENT.key())
+                    .filter(settings::containsKey)
+                    .forEach(key -> host.runtime().configure(Map.of(key, settings.get(key))));
             host.installer().accept(bundles);
         }
         if (!settings.isEmpty()) {
