@@ -72,7 +72,9 @@ final class SwapEndurance implements Callable<Integer> {
                 "Threads",
                 "Heap MiB",
                 "Metaspace MiB",
-                "Native MiB"));
+                "Native for code MiB",
+                "Native for locks MiB",
+                "Other native MiB"));
         try (Tensite runtime = Tensite.builder().settings(settings).start();
                 Traffic traffic = new Traffic(runtime, "auto", THREADS, Duration.ofNanos(1000L * pauseMicros))) {
             long start = System.nanoTime();
@@ -104,7 +106,9 @@ final class SwapEndurance implements Callable<Integer> {
                 held.threads(),
                 mebibytes(held.heapBytes()),
                 mebibytes(held.metaspaceBytes()),
-                mebibytes(held.nativeBytes())));
+                mebibytes(held.codeBytes()),
+                mebibytes(held.lockBytes()),
+                mebibytes(held.otherNativeBytes())));
     }
 
     private static String mebibytes(long bytes) {

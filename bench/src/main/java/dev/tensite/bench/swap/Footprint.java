@@ -7,15 +7,19 @@ import java.util.regex.Pattern;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
-/** What the process holds after a full collection. */
-public record Footprint(int threads, long heapBytes, long metaspaceBytes, long nativeBytes) {
+/**
+ * What the process holds after a full collection. Native memory is what the JVM has from malloc, segments included, less
+ * the scratch space of compilations that happen to be under way.
+ *
+ * @param codeBytes the native memory that describes compiled code
+ * @param lockBytes that of the JVM's own locks and their names. JDK 25 leaks one with each profiled method that it unloads
+ * @param otherNativeBytes all the rest
+ */
+public record Footprint(
+        int threads, long heapBytes, long metaspaceBytes, long codeBytes, long lockBytes, long otherNativeBytes) {
     private static final Pattern MALLOCED = Pattern.compile("malloc: (\\d+)");
-    private static final Pattern COMPILING = Pattern.compile("(?:Compiler|Arena Chunk) \\(reserved=(\\d+)");
 
-    /**
-     * Native memory is what the JVM has from malloc, segments included, less the scratch space of compilations that
-     * happen to be under way. It needs native memory tracking.
-     */
+    /** Needs native memory tracking. */
     public static Footprint now() {
         ManagementFactory.getMemoryMXBean().gc();
         long metaspace = ManagementFactory.getMemoryPoolMXBeans().stream()
@@ -23,21 +27,29 @@ public record Footprint(int threads, long heapBytes, long metaspaceBytes, long n
                 .mapToLong(pool -> pool.getUsage().getUsed())
                 .sum();
         String summary = diagnose("vmNativeMemory", "summary", "scale=1");
-        long compiling = COMPILING
-                .matcher(summary)
-                .results()
-                .mapToLong(found -> Long.parseLong(found.group(1)))
-                .sum();
         Matcher malloced = MALLOCED.matcher(summary);
         if (!malloced.find()) {
             throw new BadRequestException(
                     "native memory is not tracked; set JAVA_OPTS=-XX:NativeMemoryTracking=summary");
         }
+        long code = sum(summary, "malloc=(\\d+) tag=Code\\b");
+        long locks = sum(summary, "malloc=(\\d+) tag=(?:Synchronization|Internal)\\b");
+        long compiling = sum(summary, "(?:Compiler|Arena Chunk) \\(reserved=(\\d+)");
         return new Footprint(
                 ManagementFactory.getThreadMXBean().getThreadCount(),
                 ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed(),
                 metaspace,
-                Long.parseLong(malloced.group(1)) - compiling);
+                code,
+                locks,
+                Long.parseLong(malloced.group(1)) - compiling - code - locks);
+    }
+
+    private static long sum(String summary, String figure) {
+        return Pattern.compile(figure)
+                .matcher(summary)
+                .results()
+                .mapToLong(found -> Long.parseLong(found.group(1)))
+                .sum();
     }
 
     /** How many class loaders have a class of this name, after a full collection. */
