@@ -37,7 +37,10 @@
     <module>distribution</module>
     <module>bom</module>
     <module>bench</module>
+    <module>spark</module>
     <module>examples</module>
+    <module>examples/component</module>
+    <module>examples/spark</module>
     <module>itest</module>
   </modules>
 
@@ -49,6 +52,8 @@
     <!-- A module that uses the Vector API sets this to jdk.incubator.vector. -->
     <jdk.modules>java.base</jdk.modules>
     <test.jvm.flags>--add-modules=${jdk.modules} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</test.jvm.flags>
+    <!-- What spark-submit would add for a driver. -->
+    <spark.jvm.flags>--add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED</spark.jvm.flags>
     <test.jvm.options>-Xmx2g</test.jvm.options>
 
     <jcuda.version>12.6.0</jcuda.version>
@@ -169,6 +174,23 @@
         <groupId>dev.tensite</groupId>
         <artifactId>launcher.server</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
+        <artifactId>spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-sql_2.13</artifactId>
+        <version>4.3.0</version>
+        <exclusions>
+          <exclusion>
+            <!-- 70 MB that only stateful streams and the history server use. -->
+            <groupId>org.rocksdb</groupId>
+            <artifactId>rocksdbjni</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

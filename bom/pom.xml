@@ -35,6 +35,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tensite</groupId>
+        <artifactId>spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tensite</groupId>
         <artifactId>runtime.api</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -9,7 +9,7 @@ use_jdk_25() {
 # is_stale FILE: true when FILE is missing or older than something that the build reads.
 is_stale() {
   [ -e "$1" ] || return 0
-  [ -n "$(find "$root"/{pom.xml,bnd.bnd,cnf/*.*} "$root"/*/{pom.xml,*.bnd,src/main} \
+  [ -n "$(find "$root"/{pom.xml,bnd.bnd,cnf/*.*} "$root"/{*,*/*}/{pom.xml,*.bnd,src/main} \
     -newer "$1" -print -quit 2>/dev/null)" ]
 }
 

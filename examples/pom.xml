@@ -25,10 +25,41 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.opennlp</groupId>
+      <artifactId>opennlp-tools</artifactId>
+      <version>2.5.12</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>class-path-for-the-run-script</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/class-path</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <!-- The recipes need the packaged launcher, so they run in `mvn verify` and not in `mvn test`. -->
         <artifactId>maven-surefire-plugin</artifactId>
@@ -37,6 +68,9 @@
           <environmentVariables>
             <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
           </environmentVariables>
+          <systemPropertyVariables>
+            <tensite.checkout>${project.basedir}/..</tensite.checkout>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>
