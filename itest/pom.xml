@@ -86,10 +86,55 @@
       <artifactId>org.osgi.service.cm</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tensite</groupId>
+      <artifactId>examples.component</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-loader-tools</artifactId>
+      <version>4.2.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>stock-osgi-hosts</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.felix</groupId>
+                  <artifactId>org.apache.felix.main</artifactId>
+                  <version>7.0.5</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.platform</groupId>
+                  <artifactId>org.eclipse.osgi</artifactId>
+                  <version>3.24.300</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.ops4j.pax.logging</groupId>
+                  <artifactId>pax-logging-api</artifactId>
+                  <version>2.3.5</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/hosts</outputDirectory>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <!-- These tests need the packaged bundles, so they run in `mvn verify` and not in `mvn test`. -->
         <artifactId>maven-surefire-plugin</artifactId>
@@ -97,6 +142,7 @@
           <argLine>${test.jvm.flags} -Xmx1g -XX:NativeMemoryTracking=summary</argLine>
           <systemPropertyVariables>
             <tensite.checkout>${project.basedir}/..</tensite.checkout>
+            <tensite.version>${project.version}</tensite.version>
             <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
             <pax.exam.logging>none</pax.exam.logging>
           </systemPropertyVariables>

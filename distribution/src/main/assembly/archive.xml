@@ -25,6 +25,26 @@
       <directory>target/tensite/lib</directory>
       <outputDirectory>lib</outputDirectory>
     </fileSet>
+    <!-- For OSGi hosts, and for swapping. The command line has its own copies inside the jars above. -->
+    <fileSet>
+      <directory>../launcher/target/export/tensite</directory>
+      <outputDirectory>bundles</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>target/tensite/lib</directory>
+      <outputDirectory>bundles</outputDirectory>
+      <includes>
+        <include>runtime.api.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>../launcher.cuda/target/bundles</directory>
+      <outputDirectory>bundles/cuda</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../launcher.server/target/bundles</directory>
+      <outputDirectory>bundles/server</outputDirectory>
+    </fileSet>
     <fileSet>
       <directory>../commands/target/minilm</directory>
       <outputDirectory>share/demo</outputDirectory>

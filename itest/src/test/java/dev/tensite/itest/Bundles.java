@@ -39,6 +39,14 @@ public final class Bundles {
         }
     }
 
+    /** A class as the one entry of a jar. */
+    public static Map<String, byte[]> classFile(Class<?> type) throws IOException {
+        String name = type.getName().replace('.', '/') + ".class";
+        try (InputStream code = type.getResourceAsStream("/" + name)) {
+            return Map.of(name, code.readAllBytes());
+        }
+    }
+
     static byte[] importing(String packageName) throws IOException {
         return jar(Map.of("Bundle-SymbolicName", "example", "Import-Package", packageName), Map.of());
     }

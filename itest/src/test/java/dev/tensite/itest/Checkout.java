@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** What the build has made. */
 public final class Checkout {
-    static final Path ROOT = Path.of(System.getProperty("tensite.checkout"));
+    public static final Path ROOT = Path.of(System.getProperty("tensite.checkout"));
     static final MiniLm MINILM = new MiniLm(ROOT);
 
     private Checkout() {}
@@ -28,11 +28,11 @@ public final class Checkout {
     }
 
     /** The class path of the command line. */
-    static List<Path> classPath() {
+    public static List<Path> classPath() {
         return list(ROOT.resolve("distribution/target/tensite/lib"));
     }
 
-    static List<Path> list(Path folder) {
+    public static List<Path> list(Path folder) {
         try (Stream<Path> files = Files.list(folder)) {
             return files.sorted().toList();
         } catch (IOException failure) {

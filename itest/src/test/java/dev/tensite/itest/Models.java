@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Small ONNX files. */
-final class Models {
+public final class Models {
     private static final int FLOAT = 1;
     private static final String MATRIX =
             "type { tensor_type { elem_type: 1 shape { dim { dim_param: 'rows' } dim { dim_param: 'columns' } } } }";
@@ -21,7 +21,7 @@ final class Models {
     private Models() {}
 
     /** {@code sum = a + b}, on float matrices. */
-    static byte[] add() {
+    public static byte[] add() {
         return model("node { op_type: 'Add' input: 'a' input: 'b' output: 'sum' }", "a", "b")
                 .build()
                 .toByteArray();
