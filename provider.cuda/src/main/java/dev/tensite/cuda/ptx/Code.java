@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -35,12 +36,13 @@ public final class Code {
      *
      * @param residentBlocks how many blocks must fit on a multiprocessor together, which bounds their registers
      */
-    public String module(String name, int threads, int residentBlocks) {
+    public String module(String name, int threads, OptionalInt residentBlocks) {
         StringBuilder text = new StringBuilder(".version 7.0\n.target sm_70\n.address_size 64\n\n");
         StringJoiner declared = new StringJoiner(",\n", ".visible .entry " + name + "(\n", ")\n");
         parameters.forEach(each -> declared.add("    .param .b" + each.width() + " p_" + each.name()));
         text.append(declared).append(".maxntid " + threads + ", 1, 1\n");
-        text.append(residentBlocks > 1 ? ".minnctapersm " + residentBlocks + "\n{\n" : "{\n");
+        residentBlocks.ifPresent(blocks -> text.append(".minnctapersm " + blocks + "\n"));
+        text.append("{\n");
         registerCounts.forEach((kind, count) -> text.append("    .reg ." + kind + " %" + kind + "_<" + count + ">;\n"));
         if (sharedBytes > 0) {
             text.append("    .shared .align 16 .b8 staged[" + sharedBytes + "];\n");

@@ -75,12 +75,20 @@ public record Epilogue(Optional<ElementType> given, List<Placed> tensors, List<C
 
     /** An epilogue without its tensors. */
     public record Form(Optional<ElementType> given, List<Input> inputs, List<Chain.Step> steps, ElementType result) {
+        private static final int FEW_OPERANDS = 5;
+
         /** How many elements a thread should have in flight. Float32 and plain copies are worth the longer text. */
         public int unrolling() {
             boolean common = result == ElementType.FLOAT32
                     || steps.isEmpty()
                     || inputs.stream().anyMatch(input -> input.type() == ElementType.FLOAT32);
-            return common && steps.stream().noneMatch(step -> Steps.isLong(step.operation())) ? 4 : 1;
+            return common && isLight() ? 4 : 1;
+        }
+
+        /** Whether an element needs few registers. */
+        public boolean isLight() {
+            return inputs.stream().filter(input -> !input.isNumber()).count() <= FEW_OPERANDS
+                    && steps.stream().noneMatch(step -> Steps.isLong(step.operation()) || step.type().byteSize() == 8);
         }
 
         /** Loads the operands of one element. Nothing is read or written unless it is active. */

@@ -3,6 +3,7 @@ package dev.tensite.cuda.kernel.call;
 import dev.tensite.cuda.plan.Grid;
 import dev.tensite.cuda.ptx.Code;
 import dev.tensite.cuda.ptx.Val;
+import java.util.OptionalInt;
 
 /** Writes one kernel. Routines are records of all that the text depends on, and so of no extent. */
 public interface Routine {
@@ -17,9 +18,9 @@ public interface Routine {
         return THREADS;
     }
 
-    /** How many blocks the assembler must leave registers for on one multiprocessor. */
-    default int residentBlocks() {
-        return 1;
+    /** How many blocks the assembler must leave registers for on one multiprocessor, unless it may choose. */
+    default OptionalInt residentBlocks() {
+        return OptionalInt.empty();
     }
 
     /** The grid for one thread per item, in blocks of the usual size. */

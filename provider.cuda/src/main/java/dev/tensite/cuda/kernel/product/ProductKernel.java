@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /**
@@ -55,10 +56,11 @@ public final class ProductKernel {
             return (right.order() == Reading.Order.PATCHES ? "conv_" : "matmul_") + tile.rows + "x" + tile.columns;
         }
 
-        /** Two blocks hide each other's barriers. That leaves a thread 128 registers. */
+        /** Two blocks hide each other's barriers, but leave a thread 128 registers. Rare forms need more. */
         @Override
-        public int residentBlocks() {
-            return 2;
+        public OptionalInt residentBlocks() {
+            boolean lean = (left.hasVectors() || right.hasVectors()) && right.spatialRank() <= 2;
+            return OptionalInt.of((lean || tile != Tile.LARGE) && epilogue.isLight() ? 2 : 1);
         }
 
         @Override
@@ -120,19 +122,29 @@ public final class ProductKernel {
     }
 
     private void write() {
-        List<Val> block = new Space(code, "blocks", RANK).coordinates(code.block());
-        List<Val> batch = block.subList(0, 2);
-        Loader.Place rows = new Loader.Place(batch, block.get(2).mul(tile.rows), code.integer("rows"));
-        Loader.Place columns = new Loader.Place(batch, block.get(3).mul(tile.columns), code.integer("columns"));
-        accumulate(
-                new Loader(code, "left", variant.left(), tile.rows, tile.depth, rows),
-                new Loader(code, "right", variant.right(), tile.columns, tile.depth, columns));
+        List<Loader.Place> sides = placesOf(code.block());
+        Val half = accumulate(
+                new Loader(code, "left", variant.left(), tile.rows, tile.depth, sides.getFirst()),
+                new Loader(code, "right", variant.right(), tile.columns, tile.depth, sides.getLast()));
+        // This adds a zero that the assembler cannot foresee. It would otherwise keep the tile's coordinates in
+        // registers all through the loop, where there are none to spare.
+        List<Loader.Place> again = placesOf(code.block().add(half.shiftRight(31)));
         for (int band = 0; band < tile.quads; band++) {
-            finish(band, rows, columns);
+            finish(band, again.getFirst(), again.getLast());
         }
     }
 
-    private void accumulate(Loader left, Loader right) {
+    /** The rows and the columns of a block. */
+    private List<Loader.Place> placesOf(Val block) {
+        List<Val> coordinates = new Space(code, "blocks", RANK).coordinates(block);
+        List<Val> batch = coordinates.subList(0, 2);
+        return List.of(
+                new Loader.Place(batch, coordinates.get(2).mul(tile.rows), code.integer("rows")),
+                new Loader.Place(batch, coordinates.get(3).mul(tile.columns), code.integer("columns")));
+    }
+
+    /** Returns the offset of the half of shared memory that was filled last. */
+    private Val accumulate(Loader left, Loader right) {
         int leftPitch = Loader.pitch(tile.rows);
         int rightPitch = Loader.pitch(tile.columns);
         int half = tile.depth * (leftPitch + rightPitch);
@@ -165,6 +177,7 @@ public final class ProductKernel {
             right.stash(nextRight, rightSlot.at(current));
             code.barrier();
         });
+        return current;
     }
 
     /** A thread's quads are spread evenly over the tile, so that neighbours read neighbouring vectors. */

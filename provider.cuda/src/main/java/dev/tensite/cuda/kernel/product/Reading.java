@@ -19,6 +19,10 @@ record Reading(Order order, ElementType type, boolean centred, int spatialRank) 
         PATCHES
     }
 
+    boolean hasVectors() {
+        return order == Order.DEPTH_VECTORS || order == Order.LINE_VECTORS;
+    }
+
     /** The type of the sums. */
     ElementType sums() {
         return centred ? ElementType.INT32 : type;

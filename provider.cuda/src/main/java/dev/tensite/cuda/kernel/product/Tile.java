@@ -7,10 +7,10 @@ import java.util.stream.Stream;
 /** The part of a product that one block computes, and how its 256 threads share it. */
 public enum Tile {
     /** For products too small to fill the device otherwise. Four groups of threads each take a quarter of the depth. */
-    SMALL(32, 32, 64, 1, 0.45),
+    SMALL(32, 32, 64, 1, 0.4),
     /** For few filters over many pixels. */
-    FLAT(32, 128, 32, 1, 0.5),
-    MEDIUM(64, 64, 16, 1, 0.55),
+    FLAT(32, 128, 32, 1, 0.55),
+    MEDIUM(64, 64, 16, 1, 0.62),
     /** Each thread keeps 8 x 8 sums, so it does 16 multiplications per read of shared memory. */
     LARGE(128, 128, 8, 2, 0.8);
 

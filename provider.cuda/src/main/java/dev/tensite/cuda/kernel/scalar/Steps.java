@@ -37,7 +37,7 @@ public final class Steps {
         };
     }
 
-    /** Whether an operation takes so many instructions that the wait for its operands hardly matters. */
+    /** Whether an operation takes loops, doubles or hundreds of instructions. */
     public static boolean isLong(Elementwise operation) {
         return switch (operation) {
             case Unary.SIN, Unary.COS, Binary.POW, Binary.REM -> true;
