@@ -34,10 +34,10 @@ public final class AttentionKernel {
     /** The longest key or value whose tiles fit the 48 KiB of shared memory that every device gives a block. */
     private static final int MAX_WIDTH = 128;
 
-    private static final int THREADS = 128;
+    private static final int BLOCK = 128;
     private static final int LANES = 16;
     private static final int OWN_QUERIES = 4;
-    private static final int QUERIES = THREADS / LANES * OWN_QUERIES;
+    private static final int QUERIES = BLOCK / LANES * OWN_QUERIES;
     private static final int LEAST_BATCH_RANK = 2;
 
     private final Code code;
@@ -71,7 +71,7 @@ public final class AttentionKernel {
 
         @Override
         public int threads() {
-            return THREADS;
+            return BLOCK;
         }
 
         @Override
@@ -174,7 +174,7 @@ public final class AttentionKernel {
         Val ownRow = firstRow.add(code.thread().over(variant.width()));
         Operand matrix = operand(name).along(rank + 1, column);
         List<Val> held = new ArrayList<>();
-        for (int below = 0; below < count; below += THREADS / variant.width()) {
+        for (int below = 0; below < count; below += BLOCK / variant.width()) {
             Val row = ownRow.add(below);
             held.add(matrix.along(rank, row).memory().loadIf(hasColumn.and(row.below(allRows))));
         }
@@ -184,7 +184,7 @@ public final class AttentionKernel {
     private void stash(List<Val> held, Memory tile) {
         Memory first = tile.at(code.thread().over(variant.width()).mulAdd(pitch, code.thread().modulo(variant.width())));
         for (int i = 0; i < held.size(); i++) {
-            first.at(i * (THREADS / variant.width()) * pitch).store(Elements.widen(variant.type(), held.get(i)));
+            first.at(i * (BLOCK / variant.width()) * pitch).store(Elements.widen(variant.type(), held.get(i)));
         }
     }
 
