@@ -35,6 +35,7 @@
     <module>launcher.cuda</module>
     <module>launcher.server</module>
     <module>distribution</module>
+    <module>gpucheck</module>
     <module>bom</module>
     <module>bench</module>
     <module>spark</module>
