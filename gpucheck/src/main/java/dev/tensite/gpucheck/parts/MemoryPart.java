@@ -3,7 +3,6 @@ package dev.tensite.gpucheck.parts;
 import dev.tensite.Result;
 import dev.tensite.Route;
 import dev.tensite.Tensor;
-import dev.tensite.admin.ProfileOptions;
 import dev.tensite.admin.Routing;
 import dev.tensite.gpucheck.networks.Network;
 import dev.tensite.gpucheck.peers.Gpu;
@@ -29,7 +28,7 @@ final class MemoryPart {
 
             // Without a profile, auto would not try the device in a model's first call.
             Routing routing = runtime.service(Routing.class);
-            routing.profile(ProfileOptions.defaults().withTimePerSite(stage.round().multipliedBy(10)));
+            routing.profile(Stage.PROFILE);
             var routed = new Call(Call.load(runtime, network, Stage.AUTO), inputs);
             findings.figure("auto_planned", routing.explain(routed.model(), inputs).getFirst().site());
             gpu.hoard();

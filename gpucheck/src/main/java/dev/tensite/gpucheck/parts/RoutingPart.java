@@ -3,7 +3,6 @@ package dev.tensite.gpucheck.parts;
 import dev.tensite.Model;
 import dev.tensite.Result;
 import dev.tensite.Route;
-import dev.tensite.admin.ProfileOptions;
 import dev.tensite.admin.Routing;
 import dev.tensite.gpucheck.networks.Network;
 import dev.tensite.gpucheck.networks.Product;
@@ -29,7 +28,7 @@ final class RoutingPart {
         Network network = product.build();
         try (Tensite runtime = stage.runtime().start()) {
             Routing routing = runtime.service(Routing.class);
-            routing.profile(ProfileOptions.defaults().withTimePerSite(stage.round().multipliedBy(10)));
+            routing.profile(Stage.PROFILE);
             Model onCpu = Call.load(runtime, network, Stage.CPU);
             Model onGpu = Call.load(runtime, network, Stage.CUDA);
             Model routed = Call.load(runtime, network, Stage.AUTO);

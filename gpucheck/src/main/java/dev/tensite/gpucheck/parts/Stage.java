@@ -1,5 +1,6 @@
 package dev.tensite.gpucheck.parts;
 
+import dev.tensite.admin.ProfileOptions;
 import dev.tensite.gpucheck.networks.Encoder;
 import dev.tensite.gpucheck.networks.Network;
 import dev.tensite.gpucheck.peers.AbsentPeerException;
@@ -25,6 +26,7 @@ public record Stage(Path folder, boolean physical, String python) {
     static final String CUDA = "cuda";
     static final String CPU = "cpu";
     static final String AUTO = "auto";
+    static final ProfileOptions PROFILE = ProfileOptions.defaults().withTimePerSite(Duration.ofSeconds(3));
 
     /** The unpacked archive. */
     public static Path home() {
