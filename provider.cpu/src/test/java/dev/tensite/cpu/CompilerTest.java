@@ -3,7 +3,6 @@ package dev.tensite.cpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
-import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Kernels;
 import dev.tensite.cpu.kernel.Probe;
@@ -111,8 +110,8 @@ class CompilerTest {
         private static void warm() throws InterruptedException {
             Kernels kernels = Kernels.warming(new VectorKernels());
             kernels.vectorised().forEach(kernels::get);
-            // The largest tile, which processors with 16 registers do not use, must also compile without boxing.
-            kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, 4, true));
+            // With 16 registers this is longer than the largest tile for 32, which must also compile without boxing.
+            kernels.get(new KernelSpec.Tile(4, 4));
             try (CpuSite site = new CpuSite(kernels)) {
                 System.out.println("warm: " + site.awaitWarm(Duration.ofMinutes(3)));
                 // The whole table once more: a kernel that met a new branch would now be cold again.

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways in which convolutions are computed, at sizes that need several blocks. */
 class ConvolutionTest {
@@ -30,7 +31,16 @@ class ConvolutionTest {
         "1, 389, 10, 10, 17, 3, 1, 1, 1, winograd conv",
         "1, 201, 9, 9, 33, 3, 2, 1, 1, conv",
         "1, 3, 61, 67, 8, 7, 2, 3, 1, conv",
-        "2, 24, 11, 13, 36, 3, 1, 1, 6, conv",
+        "2, 21, 11, 13, 35, 3, 1, 1, 7, conv",
+        "2, 24, 11, 13, 36, 3, 1, 1, 6, winograd conv",
+        "1, 160, 7, 7, 160, 3, 1, 1, 40, winograd conv",
+        "1, 96, 9, 8, 64, 3, 1, 1, 2, winograd conv",
+        "1, 521, 10, 10, 24, 3, 1, 1, 1, winograd conv",
+        "1, 1024, 3, 5, 272, 1, 1, 0, 1, pointwise conv",
+        "1, 400, 3, 15, 400, 3, 1, 1, 400, depthwise conv",
+        "1, 12, 9, 17, 12, 7, 1, 3, 12, depthwise conv",
+        "1, 16, 9, 17, 16, 5, 2, 2, 16, depthwise conv",
+        "1, 16, 9, 17, 16, 3, 1, 2, 16, depthwise conv",
         "2, 40, 9, 30, 50, 1, 2, 0, 2, pointwise conv",
         "1, 530, 5, 23, 530, 5, 1, 2, 530, depthwise conv",
         "2, 7, 9, 700, 21, 3, 2, 1, 7, depthwise conv",
@@ -55,8 +65,9 @@ class ConvolutionTest {
         assertThat(example.assertAgrees(site, 2e-6).kernels).contains(kernel);
     }
 
-    @Test
-    void winogradKeepsInfinitiesAndNanWhereTheyBelong() {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4})
+    void winogradKeepsInfinitiesAndNanWhereTheyBelong(int groups) {
         Random random = new Random(2);
         float[] values = Example.gaussian(random, 16 * 12 * 12).toFloatArray();
         values[14] = Float.POSITIVE_INFINITY;
@@ -65,7 +76,7 @@ class ConvolutionTest {
         Example example = Example.of(
                 random,
                 Tensor.of(values, 1, 16, 12, 12),
-                (x, source) -> List.of(Example.conv(x, source.weight(16, 16, 3, 3), 1, 1, 1)));
+                (x, source) -> List.of(Example.conv(x, source.weight(16, 16 / groups, 3, 3), 1, 1, groups)));
         assertThat(example.assertAgrees(site, 2e-6).kernels).contains("winograd conv");
     }
 

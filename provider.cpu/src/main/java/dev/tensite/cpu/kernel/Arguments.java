@@ -6,17 +6,28 @@ public final class Arguments {
     public final Block x = new Block();
     public final Block y = new Block();
     public final Block z = new Block();
+
+    /** The row that sums start from. */
+    public final Block start = new Block();
+
     public int rows;
     public int columns;
 
     /** Offsets from the start of {@link #x} and {@link #y}, for elements that are not evenly spaced. */
     public int[] offsets = new int[0];
 
-    /** Where in the array of {@link #y} to fetch data for later calls. */
-    public int ahead;
+    /** A second stride of the operand that has one, and of the result. */
+    public int gap;
 
-    /** Depends on what was fetched, so that the compiler cannot drop the fetching. */
-    public int touched;
+    public int outGap;
+
+    /** Along a line: the index under the first window's first tap, and the number of elements. */
+    public int first;
+
+    public int extent;
+
+    /** Whether {@link #z} is added to the result. */
+    public boolean adds;
 
     /** The number of terms in each sum. */
     public int depth;
@@ -29,5 +40,6 @@ public final class Arguments {
         x.clear();
         y.clear();
         z.clear();
+        start.clear();
     }
 }

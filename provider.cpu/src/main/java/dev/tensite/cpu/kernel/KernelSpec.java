@@ -1,5 +1,7 @@
 package dev.tensite.cpu.kernel;
 
+import java.util.List;
+
 /**
  * Names a kernel. Unless a kind says otherwise, {@code columns} is a whole number of vectors: callers round it up and
  * ignore the extra results, which spares the kernels a tail.
@@ -8,19 +10,51 @@ public sealed interface KernelSpec {
     /** {@code out = op(x, y, z)} for each element. The result may overwrite an operand in place. */
     record Mapping(MapOp op) implements KernelSpec {}
 
+    /** Copies rows of x that are a few vectors long to out. */
+    record Strip(int vectors) implements KernelSpec {
+        public static final int MOST_VECTORS = 4;
+    }
+
     /**
-     * A row of register tiles of a matrix product: {@code out += x * y}. The rows of x are {@link Geometry#LEFT_STRIDE}
-     * apart. Packed panels lie {@code y.stride} apart, each with dense rows as wide as the tile, and {@code columns} is a
-     * whole number of them. The {@code depth} is even.
-     *
-     * @param fetches whether the tile also brings later panels into the cache, from {@code ahead} on. It reads each as
-     *     three streams, since a single one stalls at every page and gets half the bandwidth that a core can have.
+     * A block of a matrix product, with a whole number of register tiles each way: {@code out = start + x * y}, plus z if {@code adds}; z may be out. The
+     * rows of y are dealt in turn to {@link Geometry#streams} streams that lie {@code gap} apart, and {@code depth} is a
+     * positive multiple of that number. A stream holds one dense panel after another, each as wide as the tile.
      */
-    record Tile(int rows, int vectors, boolean fetches) implements KernelSpec {}
+    record Tile(int rows, int vectors) implements KernelSpec {}
+
+    /**
+     * A depthwise convolution at {@code rows} positions along a line, whose elements are rows of channels a positive
+     * {@code x.stride} apart. {@code offsets} has {@code depth} pairs: where a line under the window lies in x, and where
+     * its weights lie in y. Taps outside the line's {@code extent} are left out.
+     * The padding is at most half a window on each side, and there are at least {@link #POSITIONS} positions.
+     *
+     * @param size taps along the line
+     * @param step how far the window moves from one position to the next
+     */
+    record Filter(int size, int step) implements KernelSpec {
+        /** Positions that share their loads. With the weights of the widest filter they fill 16 registers. */
+        public static final int POSITIONS = 7;
+
+        /** The filters that have a kernel. */
+        public static final List<Filter> ALL =
+                List.of(new Filter(3, 1), new Filter(3, 2), new Filter(5, 1), new Filter(5, 2), new Filter(7, 1));
+    }
+
+    /**
+     * Winograd's transform of {@code rows} patches of 4 by 4 positions along a line of x, each two positions after the one
+     * before. The lines of x are {@code gap} apart. Writes a row of out for each patch, in 16 planes {@code outGap} apart.
+     */
+    record Spread() implements KernelSpec {}
+
+    /**
+     * The way back: turns {@code rows} rows of x, in 16 planes {@code gap} apart, into two lines of results that are {@code
+     * outGap} apart. Adds all results to the vector z, so that one look at it shows whether they are finite.
+     */
+    record Collect() implements KernelSpec {}
 
     /**
      * One step of a sliding window over channels, for {@code rows} positions that are {@code x.stride} apart. {@code
-     * offsets} has {@code depth} pairs: where a tap lies in x, and where its weights lie in y. Starts from the row z.
+     * offsets} has {@code depth} pairs: where a tap lies in x, and where its weights lie in y. Sums begin at {@code start}.
      *
      * @param op {@link MapOp#MULTIPLY_ADD} for a convolution, or the function of two operands that pools
      * @param positions how many positions share each load of weights; it divides {@code rows}

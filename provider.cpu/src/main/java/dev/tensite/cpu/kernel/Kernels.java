@@ -42,7 +42,7 @@ public final class Kernels implements AutoCloseable {
         Kernels kernels = new Kernels(
                 describe(vectors), geometry, spec -> PlainKernels.create(spec, geometry), new Warmer(vectors));
         // Nearly every model spends most of its time in this one, so it warms while the first model loads.
-        kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors(), false));
+        kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors()));
         return kernels;
     }
 
@@ -92,12 +92,17 @@ public final class Kernels implements AutoCloseable {
     /** Every kernel that has a vector version. */
     public List<KernelSpec> vectorised() {
         List<KernelSpec> specs = new ArrayList<>();
-        for (int vectors = geometry.tileVectors(); vectors > 0; vectors--) {
-            for (int rows = Geometry.TILE_ROWS; rows > 0; rows -= 2) {
-                specs.add(new KernelSpec.Tile(rows, vectors, false));
+        for (int vectors = Math.max(3, geometry.tileVectors()); vectors > 0; vectors--) {
+            for (int rows = geometry.tileRows(vectors); rows > 0; rows--) {
+                specs.add(new KernelSpec.Tile(rows, vectors));
             }
         }
-        specs.add(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors(), true));
+        for (int vectors = 1; vectors <= KernelSpec.Strip.MOST_VECTORS; vectors++) {
+            specs.add(new KernelSpec.Strip(vectors));
+        }
+        specs.addAll(KernelSpec.Filter.ALL);
+        specs.add(new KernelSpec.Spread());
+        specs.add(new KernelSpec.Collect());
         specs.add(new KernelSpec.RowSoftmax());
         specs.add(new KernelSpec.RowNorm());
         Stream.of(MapOp.values()).filter(MapOp::isVectorised).forEach(op -> specs.add(new KernelSpec.Mapping(op)));

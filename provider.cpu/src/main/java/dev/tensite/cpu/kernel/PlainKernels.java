@@ -10,94 +10,24 @@ final class PlainKernels {
         return switch (spec) {
             case KernelSpec.Mapping mapping ->
                 Template.instantiate(MethodHandles.lookup(), PlainMapping.class, mapping.op());
-            case KernelSpec.Tile tile -> a -> tile(a, tile.rows(), tile.vectors() * geometry.lanes());
-            case KernelSpec.Taps taps when taps.op() == MapOp.MULTIPLY_ADD -> PlainKernels::convolve;
-            case KernelSpec.Taps taps -> pooling(Scalars.of(taps.op()));
+            case KernelSpec.Strip strip -> a -> copy(a, strip.vectors() * geometry.lanes());
+            case KernelSpec.Tile tile -> new PlainTile(tile.vectors() * geometry.lanes(), geometry.streams());
+            case KernelSpec.Filter filter -> PlainWindows.filter(filter);
+            case KernelSpec.Spread _ -> PlainWindows::spread;
+            case KernelSpec.Collect _ -> PlainWindows::collect;
+            case KernelSpec.Taps taps when taps.op() == MapOp.MULTIPLY_ADD -> PlainWindows::convolve;
+            case KernelSpec.Taps taps -> PlainWindows.pooling(Scalars.of(taps.op()));
             case KernelSpec.RowFold fold -> folding(Scalars.of(fold.op()));
             case KernelSpec.RowSoftmax _ -> PlainKernels::softmax;
             case KernelSpec.RowNorm _ -> PlainKernels::normalise;
         };
     }
 
-    private static void tile(Arguments a, int rows, int width) {
-        for (int row = 0; row < rows; row += 2) {
-            for (int column = 0; column < a.columns; column += 4) {
-                twoByFour(a, row, column, width);
-            }
-        }
-    }
-
-    private static void twoByFour(Arguments a, int row, int column, int width) {
-        float[] x = a.x.floats;
-        float[] y = a.y.floats;
-        float[] out = a.out.floats;
-        int upper = a.out.offset + row * a.out.stride + column;
-        int lower = upper + a.out.stride;
-        float u0 = out[upper];
-        float u1 = out[upper + 1];
-        float u2 = out[upper + 2];
-        float u3 = out[upper + 3];
-        float l0 = out[lower];
-        float l1 = out[lower + 1];
-        float l2 = out[lower + 2];
-        float l3 = out[lower + 3];
-        int upperRow = a.x.offset + row * Geometry.LEFT_STRIDE;
-        int lowerRow = upperRow + Geometry.LEFT_STRIDE;
-        int at = a.y.offset + column / width * a.y.stride + column % width;
-        for (int k = 0; k < a.depth; k++, at += width) {
-            float u = x[upperRow + k];
-            float l = x[lowerRow + k];
-            u0 += u * y[at];
-            l0 += l * y[at];
-            u1 += u * y[at + 1];
-            l1 += l * y[at + 1];
-            u2 += u * y[at + 2];
-            l2 += l * y[at + 2];
-            u3 += u * y[at + 3];
-            l3 += l * y[at + 3];
-        }
-        out[upper] = u0;
-        out[upper + 1] = u1;
-        out[upper + 2] = u2;
-        out[upper + 3] = u3;
-        out[lower] = l0;
-        out[lower + 1] = l1;
-        out[lower + 2] = l2;
-        out[lower + 3] = l3;
-    }
-
-    private static void convolve(Arguments a) {
-        float[] out = a.out.floats;
-        float[] x = a.x.floats;
-        float[] y = a.y.floats;
+    private static void copy(Arguments a, int length) {
         for (int row = 0; row < a.rows; row++) {
-            int outAt = a.out.offset + row * a.out.stride;
-            System.arraycopy(a.z.floats, a.z.offset, out, outAt, a.columns);
-            for (int tap = 0; tap < a.depth; tap++) {
-                int xAt = a.x.offset + row * a.x.stride + a.offsets[2 * tap];
-                int yAt = a.y.offset + a.offsets[2 * tap + 1];
-                for (int i = 0; i < a.columns; i++) {
-                    out[outAt + i] += x[xAt + i] * y[yAt + i];
-                }
-            }
+            int to = a.out.offset + row * a.out.stride;
+            System.arraycopy(a.x.floats, a.x.offset + row * a.x.stride, a.out.floats, to, length);
         }
-    }
-
-    private static Kernel pooling(Scalars.Function function) {
-        return a -> {
-            float[] out = a.out.floats;
-            float[] x = a.x.floats;
-            for (int row = 0; row < a.rows; row++) {
-                int outAt = a.out.offset + row * a.out.stride;
-                System.arraycopy(a.z.floats, a.z.offset, out, outAt, a.columns);
-                for (int tap = 0; tap < a.depth; tap++) {
-                    int xAt = a.x.offset + row * a.x.stride + a.offsets[2 * tap];
-                    for (int i = 0; i < a.columns; i++) {
-                        out[outAt + i] = function.apply(out[outAt + i], x[xAt + i], 0);
-                    }
-                }
-            }
-        };
     }
 
     private static Kernel folding(Scalars.Function function) {

@@ -33,7 +33,8 @@ public final class Probe {
         arguments.out.set(new float[ELEMENTS], 0, 64);
         arguments.x.set(values, 0, 64);
         arguments.y.set(values, 1, 64);
-        arguments.z.set(values, 2, 0);
+        arguments.z.set(values.clone(), 2, 0);
+        arguments.start.set(values, 3, 0);
         arguments.offsets = IntStream.range(0, 32).toArray();
         arguments.scalar = 1;
     }
@@ -46,8 +47,22 @@ public final class Probe {
     public int round() {
         switch (spec) {
             case KernelSpec.Tile tile -> {
-                call(0, tile.vectors() * lanes, 2);
-                call(0, 2 * tile.vectors() * lanes, 12);
+                int terms = Geometry.of(lanes).streams();
+                arguments.adds = true;
+                call(tile.rows(), tile.vectors() * lanes, terms);
+                arguments.adds = false;
+                call(tile.rows(), 2 * tile.vectors() * lanes, 3 * terms);
+            }
+            case KernelSpec.Filter filter -> {
+                // Without lines, with padding on both sides, and inside the line.
+                int positions = KernelSpec.Filter.POSITIONS;
+                call(positions, lanes, 0);
+                slide(-filter.size() / 2, (positions - 1) * filter.step() + 1, lanes, positions);
+                slide(0, 99, 2 * lanes, positions + 1);
+            }
+            case KernelSpec.Strip _, KernelSpec.Spread _, KernelSpec.Collect _ -> {
+                call(1, lanes, 0);
+                call(spec instanceof KernelSpec.Strip ? 12 : 2, 2 * lanes, 0);
             }
             case KernelSpec.Taps taps -> {
                 call(taps.positions(), lanes, 0);
@@ -73,6 +88,12 @@ public final class Probe {
             call(0, 0, 0);
         }
         return idle;
+    }
+
+    private void slide(int first, int extent, int columns, int positions) {
+        arguments.first = first;
+        arguments.extent = extent;
+        call(positions, columns, 2);
     }
 
     private void call(int rows, int columns, int depth) {

@@ -84,6 +84,10 @@ final class Listing {
         taken.set(registers[slot]);
     }
 
+    boolean reads(Region region) {
+        return operands.stream().anyMatch(operand -> operand.region().equals(region));
+    }
+
     /** The layouts of the target and then of the operands, all with the target's axes in the given order. */
     Layout[] layouts(Placed target, int[] order) {
         int[] shape = target.shape();

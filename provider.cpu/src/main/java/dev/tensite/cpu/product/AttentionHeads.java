@@ -5,12 +5,10 @@ import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.command.ParallelCommand;
 import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Arguments;
-import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Kernels;
-import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Layout;
@@ -38,26 +36,27 @@ public final class AttentionHeads extends ParallelCommand {
     private final Operand keys;
     private final Operand values;
     private final @Nullable Operand mask;
-    private final float scale;
     private final PanelShape keyShape;
     private final PanelShape valueShape;
-    private final Left scored;
+    private final Packer keyPacker;
+    private final Packer valuePacker;
     private final Tiling scoring;
     private final Tiling mixing;
-    private final Kernel adjust;
     private final Kernel softmax;
     private final Pipeline store;
     private final int heads;
+    private final Split blocks;
+
+    /** Cuts the blocks of a head into tasks. */
     private final Split bands;
-    private final int blockRows;
 
     /** A batch of matrices. */
-    private record Operand(Region region, Layout heads, int rowStride, int columnStride) {
+    private record Operand(Region region, Layout heads, int rowStride) {
         static Operand of(Placed value, int[] headShape) {
             Layout layout = value.layout();
             Layout heads =
                     layout.leading(layout.rank() - 2).broadcast(headShape).merged();
-            return new Operand(value.region(), heads, layout.stride(-2), layout.stride(-1));
+            return new Operand(value.region(), heads, layout.stride(-2));
         }
 
         int start(int head, int row) {
@@ -102,27 +101,28 @@ public final class AttentionHeads extends ParallelCommand {
         Layout starts = rows.layout()
                 .leading(rows.rank() - 1)
                 .broadcast(target.layout().leading(target.rank() - 1).shape());
-        queries = new StridedRows(assembly.kernels(), rows.region(), starts, target.extent(-2));
         keys = Operand.of(operands.get(1), headShape);
         values = Operand.of(operands.get(2), headShape);
         mask = operands.size() > 3 ? Operand.of(operands.get(3), headShape) : null;
-        this.scale = scale;
         int keyCount = operands.get(1).extent(-1);
+        int queryCount = target.extent(-2);
+        Kernels kernels = assembly.kernels();
         keyShape = new PanelShape(assembly.geometry(), operands.get(1).extent(-2), keyCount);
         valueShape = new PanelShape(assembly.geometry(), keyCount, target.extent(-1));
-        Kernels kernels = assembly.kernels();
-        scored = this::copyScores;
-        scoring = new Tiling(kernels, keyShape);
-        mixing = new Tiling(kernels, valueShape);
-        adjust = kernels.map(mask == null ? MapOp.MUL : MapOp.MULTIPLY_ADD);
+        keyPacker = new Packer(keyShape, operands.get(1).layout(), scale, kernels);
+        valuePacker = new Packer(valueShape, operands.get(2).layout(), 1, kernels);
+        queries = new StridedRows(kernels, rows.region(), starts, queryCount, keyShape);
+        int blockRows = Math.clamp(BLOCK / keyCount / Geometry.TILE_ROWS, 4, 16) * Geometry.TILE_ROWS;
+        blocks = Split.atMost(queryCount, blockRows, Geometry.TILE_ROWS);
+        scoring = new Tiling(kernels, keyShape, blocks);
+        mixing = new Tiling(kernels, valueShape, blocks);
         softmax = kernels.get(new KernelSpec.RowSoftmax());
         Expression rounded = Epilogue.NONE.onFloats(target.type()).expression();
         store = Pipelines.epilogue(assembly, rounded, target, Axes.natural(target.rank()));
         heads = headLayout.size();
         // Every band packs the keys and values anew, so a head is cut only if threads would otherwise be idle.
-        int pieces = Math.min(Math.ceilDiv(2 * assembly.threads() - 1, heads), target.extent(-2) / 48);
-        bands = Split.into(target.extent(-2), pieces, Geometry.TILE_ROWS);
-        blockRows = Math.clamp(BLOCK / keyCount / Geometry.TILE_ROWS, 4, 16) * Geometry.TILE_ROWS;
+        int pieces = Math.min(Math.ceilDiv(2 * assembly.threads() - 1, heads), queryCount / 48);
+        bands = Split.into(blocks.count(), pieces, 1);
     }
 
     @Override
@@ -134,71 +134,53 @@ public final class AttentionHeads extends ParallelCommand {
     protected void runTask(Frame frame, int task, Scratch scratch) {
         int head = task / bands.count();
         int band = task % bands.count();
-        int scales = Math.addExact(keyShape.size(), valueShape.size());
-        float[] packed = scratch.floats(Scratch.Use.RIGHT, Math.addExact(scales, keyShape.columns()));
-        keyShape.pack(keys.region.floats(frame), keys.start(head, 0), keys.rowStride, keys.columnStride, packed, 0);
-        valueShape.pack(
-                values.region.floats(frame),
-                values.start(head, 0),
-                values.rowStride,
-                values.columnStride,
-                packed,
-                keyShape.size());
-        Arrays.fill(packed, scales, scales + keyShape.columns(), scale);
-        for (int row = bands.start(band); row < bands.end(band); row += blockRows) {
-            int rows = Math.min(blockRows, bands.end(band) - row);
-            weigh(frame, scratch, packed, head, row, rows);
-            mix(frame, scratch, packed, rows);
-            store.run(frame, scratch, head * bands.total() + row, rows, 0, valueShape.columns(), true);
+        float[] packed = scratch.floats(Scratch.Use.RIGHT, Math.addExact(keyShape.size(), valueShape.size()));
+        keyPacker.pack(scratch.loading, keys.region.floats(frame), keys.start(head, 0), packed, 0);
+        valuePacker.pack(scratch.loading, values.region.floats(frame), values.start(head, 0), packed, keyShape.size());
+        for (int block = bands.start(band); block < bands.end(band); block++) {
+            int row = blocks.start(block);
+            int rows = blocks.size(block);
+            scratch.arguments.y.set(packed, 0, 0);
+            weigh(frame, scratch, head, row, rows);
+            scratch.arguments.y.set(packed, keyShape.size(), 0);
+            mix(scratch, rows);
+            store.run(frame, scratch, head * blocks.total() + row, rows, 0, valueShape.columns(), true);
         }
     }
 
-    /** Leaves the softmax of the scores of some queries in the scratch. */
-    private void weigh(Frame frame, Scratch scratch, float[] packed, int head, int row, int rows) {
+    /** Points {@code x} of the arguments at the softmax of the scores of some queries. */
+    private void weigh(Frame frame, Scratch scratch, int head, int row, int rows) {
         Arguments a = scratch.arguments;
         int count = keyShape.columns();
-        int stride = keyShape.geometry().pad(count);
-        float[] scores = scratch.floats(Scratch.Use.BETWEEN, Math.multiplyExact(rows + 1, stride));
-        scoring.load(
-                frame, scratch, queries, head, row, rows, 0, scoring.chunks().count());
-        a.y.set(packed, 0, 0);
-        Tiling.start(frame, scores, 0, rows, stride, null, 0);
+        int padded = keyShape.geometry().pad(count);
+        int stride = Geometry.spread(padded);
+        float[] scores = scratch.floats(Scratch.Use.BETWEEN, Math.multiplyExact(rows, stride));
         a.out.set(scores, 0, stride);
-        scoring.multiply(a, rows, 0, scoring.chunks().count(), 0, count);
-
-        a.out.set(scores, 0, stride);
-        a.x.set(scores, 0, stride);
-        a.y.set(packed, keyShape.size() + valueShape.size(), 0);
+        Tiling.begin(a, scratch, count);
         if (mask != null) {
             a.z.set(mask.region.floats(frame), mask.start(head, row), mask.rowStride);
+            a.adds = true;
         }
+        for (int chunk = 0; chunk < keyShape.chunks().count(); chunk++) {
+            scoring.load(frame, scratch, queries, head, row, rows, chunk);
+            scoring.multiply(a, rows, chunk, 0, count);
+            Tiling.resume(a, scratch, count);
+        }
+        for (int i = 0; i < rows && count < padded; i++) {
+            Arrays.fill(scores, i * stride + count, i * stride + padded, Float.NEGATIVE_INFINITY);
+        }
+        a.x.set(scores, 0, stride);
         a.rows = rows;
-        a.columns = stride;
-        adjust.run(a);
-        for (int i = 0; i < rows; i++) {
-            Arrays.fill(scores, i * stride + count, (i + 1) * stride, Float.NEGATIVE_INFINITY);
-        }
+        a.columns = padded;
         softmax.run(a);
     }
 
-    private void copyScores(Frame frame, Scratch scratch, int head, int row, int rows, int firstTerm, int terms) {
-        float[] scores = scratch.floats(Scratch.Use.BETWEEN, 0);
-        int stride = keyShape.geometry().pad(keyShape.columns());
-        Block out = scratch.loading.out;
-        for (int i = 0; i < rows; i++) {
-            System.arraycopy(scores, i * stride + firstTerm, out.floats, out.offset + i * out.stride, terms);
-        }
-    }
-
-    private void mix(Frame frame, Scratch scratch, float[] packed, int rows) {
+    private void mix(Scratch scratch, int rows) {
         Arguments a = scratch.arguments;
         int stride = valueShape.geometry().pad(valueShape.columns());
-        float[] tile = scratch.floats(Scratch.Use.TILE, (rows + 1) * stride);
-        mixing.load(frame, scratch, scored, 0, 0, rows, 0, mixing.chunks().count());
-        a.y.set(packed, keyShape.size(), 0);
-        Tiling.start(frame, tile, 0, rows, stride, null, 0);
-        a.out.set(tile, 0, stride);
-        mixing.multiply(a, rows, 0, mixing.chunks().count(), 0, valueShape.columns());
-        scratch.tile.set(tile, 0, stride);
+        scratch.tile.set(scratch.floats(Scratch.Use.TILE, rows * stride), 0, stride);
+        a.out.follow(scratch.tile, false);
+        Tiling.begin(a, scratch, stride);
+        mixing.multiplyAll(a, scratch, rows, 0, valueShape.columns());
     }
 }

@@ -3,19 +3,12 @@ package dev.tensite.cpu.product;
 import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Geometry;
 
-/**
- * How one product is cut into tasks.
- *
- * @param chunks how many chunks of terms a band of rows holds at once
- */
-record Blocking(Split rows, Split columns, int chunks) {
-    /** Elements of the left block, which has to stay in the second-level cache. */
+/** How one product is cut into tasks. */
+record Blocking(Split rows, Split columns) {
+    /** Elements of a chunk of the left block, which should stay in the second-level cache. */
     private static final int LEFT_BLOCK = 66_000;
 
-    /** With fewer rows, streaming the right operand once for each band would take longer than computing. */
-    private static final int FEWEST_ROWS = 42;
-
-    private static final int MOST_ROWS = 144;
+    private static final int MOST_ROWS = 192;
 
     /** Elements of the left operand and the results in a band that fits the first-level cache. */
     private static final int SHORT_BAND = 6144;
@@ -31,25 +24,27 @@ record Blocking(Split rows, Split columns, int chunks) {
 
     private static final int TASKS_PER_THREAD = 8;
 
-    static Blocking of(int rowCount, PanelShape shape, Split terms, int mostChunks, int batches, int threads) {
-        int width = shape.geometry().panelWidth();
-        int depth = shape.depth();
-        int most = Math.clamp(LEFT_BLOCK / depth, FEWEST_ROWS, MOST_ROWS);
+    /**
+     * Cuts each of several products.
+     *
+     * @param copied whether the left operand has to be copied, which each task does anew for all but a single chunk
+     */
+    static Blocking of(int rowCount, PanelShape shape, boolean copied, int batches, int threads) {
+        int width = shape.panelWidth();
+        int most = Math.min(LEFT_BLOCK / shape.chunks().step(), MOST_ROWS);
         if (shape.size() <= RESIDENT) {
             // Then short bands of whole rows keep the results in the nearest cache, and read and write memory in order.
-            most = Math.clamp(SHORT_BAND / (depth + shape.columns()), 4 * Geometry.TILE_ROWS, most);
+            most = Math.clamp(SHORT_BAND / (shape.depth() + shape.columns()), 4 * Geometry.TILE_ROWS, most);
         }
         // A slightly taller band is better than streaming the right operand twice.
         Split rows = Split.atMost(
                 rowCount, rowCount < most * 3 / 2 ? rowCount + Geometry.TILE_ROWS : most, Geometry.TILE_ROWS);
-        int chunks =
-                Math.clamp(LEFT_BLOCK * 3 / 2 / (rows.size(0) * terms.step()), 1, Math.min(terms.count(), mostChunks));
-
-        // A band that is held whole serves a thread's next task too. One that is not is copied anew by each task.
-        boolean held = chunks == terms.count();
-        Split columns = Split.atMost(shape.columns(), (held ? TILE : 2 * TILE) / rows.size(0), width);
+        // With several chunks, each task starts new streams of weights, so tasks are larger.
+        boolean single = shape.chunks().count() == 1;
+        int results = single ? TILE : (copied ? 4 : 2) * TILE;
+        Split columns = Split.atMost(shape.columns(), results / rows.size(0), width);
         double work = (double) Math.max(rowCount, Geometry.TILE_ROWS) * shape.size();
-        int wanted = threads == 1 ? 1 : Math.ceilDiv((held ? TASKS_PER_THREAD : 2) * threads, batches);
+        int wanted = threads == 1 ? 1 : Math.ceilDiv((single ? TASKS_PER_THREAD : 2) * threads, batches);
         wanted = (int) Math.min(wanted, work / SMALLEST_TASK);
         if (rows.count() * columns.count() < wanted) {
             columns = Split.into(shape.columns(), Math.ceilDiv(wanted, rows.count()), width);
@@ -58,6 +53,6 @@ record Blocking(Split rows, Split columns, int chunks) {
             int pieces = Math.min(Math.ceilDiv(wanted / 2, columns.count()), rowCount / (2 * Geometry.TILE_ROWS));
             rows = Split.into(rowCount, Math.max(pieces, rows.count()), Geometry.TILE_ROWS);
         }
-        return new Blocking(rows, columns, chunks);
+        return new Blocking(rows, columns);
     }
 }

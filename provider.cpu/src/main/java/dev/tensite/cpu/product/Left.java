@@ -1,5 +1,6 @@
 package dev.tensite.cpu.product;
 
+import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Scratch;
 
@@ -11,4 +12,14 @@ public interface Left {
      * write up to a vector beyond each row.
      */
     void copy(Frame frame, Scratch scratch, int batch, int row, int rows, int firstTerm, int terms);
+
+    /** Whether tiles can read the rows where they lie, so that {@link #point} takes the place of {@link #copy}. */
+    default boolean isInPlace() {
+        return false;
+    }
+
+    /** Points a block at the rows of a batch, from a row and a term on. */
+    default void point(Block block, Frame frame, int batch, int row, int firstTerm) {
+        throw new IllegalStateException("these rows have to be copied");
+    }
 }

@@ -7,6 +7,7 @@ import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.pipeline.Destination;
 import dev.tensite.cpu.pipeline.Ending;
 import dev.tensite.cpu.pipeline.Epilogue;
 import dev.tensite.cpu.pipeline.Expression;
@@ -21,8 +22,9 @@ public final class MatMuls {
     /** A product of floats with the given result shape. */
     public static Placed floats(Assembly assembly, Placed left, Placed right, int[] shape, Epilogue epilogue) {
         Typed result = epilogue.onFloats(left.type());
-        Ending ending = Ending.of(result.expression(), shape, shape.length - 1);
         Placed target = assembly.allocate(result.type(), shape);
+        Ending ending = Ending.withBias(result.expression(), shape, shape.length - 1)
+                .withAddend(target, Axes.natural(shape.length));
         multiply(assembly, "matmul", left, Panels.of(assembly, right), ending, false, target);
         return target;
     }
@@ -31,19 +33,19 @@ public final class MatMuls {
     public static Placed integers(Assembly assembly, List<Placed> operands, int[] shape, Epilogue epilogue) {
         Panels right = Panels.centred(assembly, operands.get(1), operands.get(3));
         if (right == null) {
-            right = Panels.of(assembly, centred(assembly, operands.get(1), operands.get(3)));
+            right = Panels.ofCentredBytes(assembly, centred(assembly, operands.get(1), operands.get(3)));
         }
         Typed sums = integerSums(right.largestColumn());
         Typed result = epilogue.apply(sums);
         Placed left = centred(assembly, operands.get(0), operands.get(2));
         Placed target = assembly.allocate(result.type(), shape);
-        Ending ending = new Ending(null, result.expression());
+        Ending ending = Ending.of(result.expression());
         multiply(assembly, "integer matmul", left, right, ending, sums.exact() == null, target);
         return target;
     }
 
     /** The tile of a product of centred bytes: floats if no sum can outgrow them, else longs. */
-    public static Typed integerSums(long largestColumn) {
+    private static Typed integerSums(long largestColumn) {
         long bound = largestColumn * Panels.LARGEST_CENTRED_BYTE;
         return bound <= Typed.EXACT_LIMIT
                 ? Typed.exactly(Expression.tile(false), ElementType.INT32, bound)
@@ -74,14 +76,16 @@ public final class MatMuls {
                 left.layout().leading(left.rank() - 1).broadcast(rows.shape()).merged();
         // With one right operand for all, the batches are simply more rows.
         int height = right.batches().size() == 1 ? rows.size() : target.extent(-2);
+        boolean wholeVectors =
+                !longSums && target.extent(-1) % assembly.geometry().lanes() == 0;
         Product product = new Product(
                 assembly,
-                new StridedRows(assembly.kernels(), left.region(), starts, height),
+                new StridedRows(assembly.kernels(), left.region(), starts, height, right.shape()),
                 right.broadcast(rows.leading(rank - 2).shape()),
                 new Product.Batches(rows.size() / height, height, false),
-                ending.bias(),
                 longSums,
-                ending.toPipeline(assembly, target, Axes.natural(rank), left.region(), right.region()));
+                new Destination(
+                        assembly, ending, target, Axes.natural(rank), wholeVectors, left.region(), right.region()));
         assembly.add(name, product);
     }
 }

@@ -1,75 +1,87 @@
 package dev.tensite.cpu.product;
 
 import dev.tensite.LimitExceededException;
+import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Geometry;
-import java.util.Arrays;
 
 /**
- * The packed form of a right operand: panels of columns, each as wide as the register tile and stored row by row, so
- * that the tile reads it as one stream. The last panel has as few vectors as it needs.
+ * The packed form of a right operand, in the order in which tiles read it. Its rows are dealt in turn to {@link
+ * Geometry#streams} streams. Each stream holds one chunk of terms after another, and each chunk one panel of columns
+ * after another. A panel is as wide as the register tile, but the last has as few vectors as it needs. Rows of zeros
+ * fill up the streams.
+ *
+ * @param chunks how the terms are cut
  */
-public record PanelShape(Geometry geometry, int depth, int columns) {
-    /** Tiles take terms in pairs, so an odd depth gets a row of zeros. */
-    public int packedDepth() {
-        return Tiling.even(depth);
+public record PanelShape(Geometry geometry, Split chunks, int columns) {
+    /** The most terms that one call of a tile sums: its rows of the left operand then stay in the first-level cache. */
+    static final int MOST_TERMS = 512;
+
+    public PanelShape(Geometry geometry, int depth, int columns) {
+        this(geometry, Split.atMost(depth, MOST_TERMS, geometry.streams()), columns);
+    }
+
+    public int depth() {
+        return chunks.total();
     }
 
     public int size() {
-        long size = (long) packedDepth() * geometry.pad(columns);
+        long size = (long) geometry.padTerms(depth()) * geometry.pad(columns);
         if (size > Integer.MAX_VALUE - 64) {
             throw new LimitExceededException(
-                    "a matrix of " + depth + " by " + columns + " is too large for the cpu site to multiply");
+                    "a matrix of " + depth() + " by " + columns + " is too large for the cpu site to multiply");
         }
         return (int) size;
     }
 
+    /** Columns in a full panel. */
+    public int panelWidth() {
+        return geometry.panelVectors(columns) * geometry.lanes();
+    }
+
+    /** The distance between two streams. */
+    int gap() {
+        return size() / geometry.streams();
+    }
+
     /** The width of the panel that starts at a column. */
-    public int width(int column) {
-        return Math.min(geometry.panelWidth(), geometry.pad(columns - column));
+    int width(int column) {
+        return Math.min(panelWidth(), geometry.pad(columns - column));
+    }
+
+    /** Where in the first stream a chunk of the panel that starts at a column begins. */
+    int start(int chunk, int column) {
+        return (chunks.start(chunk) * geometry.pad(columns) + column * geometry.padTerms(chunks.size(chunk)))
+                / geometry.streams();
     }
 
     /** The position of an element. */
     public int indexOf(int row, int column) {
-        int first = column - column % geometry.panelWidth();
-        return first * packedDepth() + row * width(first) + column - first;
+        int first = column - column % panelWidth();
+        int inPanel = row % chunks.step() / geometry.streams() * width(first) + column - first;
+        return row % geometry.streams() * gap() + start(row / chunks.step(), first) + inPanel;
     }
 
-    /** Packs a whole matrix. */
-    public void pack(float[] source, int at, int rowStride, int columnStride, float[] target, int base) {
-        for (int column = 0; column < columns; column += geometry.panelWidth()) {
-            packPanel(source, at, rowStride, columnStride, target, base, column);
-        }
+    /** Supplies the element at a row and a column. */
+    @FunctionalInterface
+    public interface Elements {
+        float at(int row, int column);
     }
 
-    /** Packs one column, whose elements lie at the given offsets from {@code at}. */
-    public void packColumn(float[] source, int at, int[] offsets, float[] target, int base, int column) {
-        int first = base + indexOf(0, column);
-        int step = indexOf(1, column) - indexOf(0, column);
-        for (int row = 0; row < depth; row++) {
-            target[first + row * step] = source[at + offsets[row]];
-        }
-    }
-
-    /** Packs the panel that starts at a column. */
-    public void packPanel(
-            float[] source, int at, int rowStride, int columnStride, float[] target, int base, int column) {
-        int width = width(column);
-        int count = Math.min(width, columns - column);
-        int from = at + column * columnStride;
-        int to = base + column * packedDepth();
-        // Stale values in unused lanes could be subnormal, which is slow on some processors.
-        Arrays.fill(target, count < width ? to : to + depth * width, to + packedDepth() * width, 0);
-        if (columnStride == 1) {
-            for (int row = 0; row < depth; row++) {
-                System.arraycopy(source, from + row * rowStride, target, to + row * width, count);
-            }
-            return;
-        }
-        for (int row = 0; row < depth; row++) {
-            int rowAt = from + row * rowStride;
-            int rowTo = to + row * width;
-            for (int i = 0; i < count; i++) {
-                target[rowTo + i] = source[rowAt + i * columnStride];
+    /** Packs a matrix of any form into zeroed room. For weights: a {@link Packer} is faster on strided ones. */
+    public void pack(Elements elements, float[] target, int base) {
+        int gap = gap();
+        for (int column = 0; column < columns; column += panelWidth()) {
+            int width = width(column);
+            int count = Math.min(width, columns - column);
+            for (int chunk = 0; chunk < chunks.count(); chunk++) {
+                int panel = base + start(chunk, column);
+                for (int term = 0; term < chunks.size(chunk); term++) {
+                    int row = chunks.start(chunk) + term;
+                    int to = panel + term % geometry.streams() * gap + term / geometry.streams() * width;
+                    for (int i = 0; i < count; i++) {
+                        target[to + i] = elements.at(row, column + i);
+                    }
+                }
             }
         }
     }

@@ -6,6 +6,8 @@ import dev.tensite.TensorType;
 import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.command.ParallelCommand;
 import dev.tensite.cpu.command.Split;
+import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Kernels;
 import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
@@ -25,29 +27,41 @@ import org.jspecify.annotations.Nullable;
 public record Panels(Region region, PanelShape shape, Layout batches, long largestColumn) {
     static final int LARGEST_CENTRED_BYTE = 255;
 
+    /** This many products of centred bytes add up exactly in a float. */
+    private static final int EXACT_TERMS = 256;
+
     /** Packs {@code [batches..., depth, columns]}: once if it is a constant, else by a command. */
     public static Panels of(Assembly assembly, Placed matrices) {
+        return of(assembly, matrices, new PanelShape(assembly.geometry(), matrices.extent(-2), matrices.extent(-1)));
+    }
+
+    /** The same in chunks whose sums are exact. */
+    static Panels ofCentredBytes(Assembly assembly, Placed matrices) {
+        return of(assembly, matrices, exactShape(assembly, matrices));
+    }
+
+    private static PanelShape exactShape(Assembly assembly, Placed matrices) {
+        Split chunks = Split.atMost(
+                matrices.extent(-2), EXACT_TERMS, assembly.geometry().streams());
+        return new PanelShape(assembly.geometry(), chunks, matrices.extent(-1));
+    }
+
+    private static Panels of(Assembly assembly, Placed matrices, PanelShape shape) {
         Layout layout = matrices.layout();
-        PanelShape shape = new PanelShape(assembly.geometry(), layout.extent(-2), layout.extent(-1));
         Layout sources = layout.leading(layout.rank() - 2);
         int size = totalSize(shape, sources.size());
-        Region packed = assembly.constants().packed(matrices, PanelShape.class, Region.class, (elements, weights) -> {
+        Region packed = assembly.constants().packed(matrices, shape, Region.class, (elements, weights) -> {
             Region room = weights.allocate(size);
+            Packer packer = new Packer(shape, layout);
             for (int batch = 0; batch < sources.size(); batch++) {
                 int base = room.base() + batch * shape.size();
-                shape.pack(
-                        elements,
-                        sources.offsetOf(batch),
-                        layout.stride(-2),
-                        layout.stride(-1),
-                        room.ownFloats(),
-                        base);
+                packer.pack(new Arguments(), elements, sources.offsetOf(batch), room.ownFloats(), base);
             }
             return room;
         });
         if (packed == null) {
             packed = Region.temporary(false, size);
-            assembly.add("pack", new Pack(matrices, shape, packed), matrices.region(), packed);
+            assembly.add("pack", new Pack(assembly.kernels(), matrices, shape, packed), matrices.region(), packed);
         }
         return new Panels(
                 packed, shape, spaced(sources.shape(), shape.size()), (long) LARGEST_CENTRED_BYTE * shape.depth());
@@ -74,31 +88,21 @@ public record Panels(Region region, PanelShape shape, Layout batches, long large
             return null;
         }
         Tensor values = assembly.constants().tensor(points);
-        PanelShape shape = new PanelShape(assembly.geometry(), layout.extent(0), layout.extent(1));
+        PanelShape shape = exactShape(assembly, matrix);
         return assembly.constants().packed(matrix, List.of(values, zeros), Panels.class, (elements, weights) -> {
             Region room = weights.allocate(shape.size());
-            float[] packed = room.ownFloats();
-            shape.pack(elements, layout.offset(), layout.stride(0), layout.stride(1), packed, room.base());
             float[] offsets = values.cast(ElementType.FLOAT32).toFloatArray();
-            long largest = 0;
-            for (int column = 0; column < shape.columns(); column++) {
-                float offset = offsets[zeros.offset() + column * zeros.stride(1)];
-                largest = Math.max(largest, centre(packed, room.base(), shape, column, offset));
-            }
+            long[] sums = new long[shape.columns()];
+            PanelShape.Elements centred = (row, column) -> {
+                float element = elements[layout.offset() + row * layout.stride(0) + column * layout.stride(1)]
+                        - offsets[zeros.offset() + column * zeros.stride(1)];
+                sums[column] += (int) Math.abs(element);
+                return element;
+            };
+            shape.pack(centred, room.ownFloats(), room.base());
+            long largest = Arrays.stream(sums).max().orElse(0);
             return new Panels(room, shape, Layout.rowMajor(), largest);
         });
-    }
-
-    /** Subtracts from a column, and returns the sum of its absolute values. */
-    private static long centre(float[] packed, int base, PanelShape shape, int column, float offset) {
-        int first = base + shape.indexOf(0, column);
-        int step = shape.indexOf(1, column) - shape.indexOf(0, column);
-        long sum = 0;
-        for (int row = 0; row < shape.depth(); row++) {
-            packed[first + row * step] -= offset;
-            sum += (int) Math.abs(packed[first + row * step]);
-        }
-        return sum;
     }
 
     Panels broadcast(int[] batchShape) {
@@ -110,16 +114,18 @@ public record Panels(Region region, PanelShape shape, Layout batches, long large
         private final Placed matrices;
         private final Layout sources;
         private final PanelShape shape;
+        private final Packer packer;
         private final Region target;
         private final int panelsEach;
         private final Split panels;
 
-        Pack(Placed matrices, PanelShape shape, Region target) {
+        Pack(Kernels kernels, Placed matrices, PanelShape shape, Region target) {
+            packer = new Packer(shape, matrices.layout(), 1, kernels);
             this.matrices = matrices;
             this.shape = shape;
             this.target = target;
             sources = matrices.layout().leading(matrices.rank() - 2).merged();
-            int width = shape.geometry().panelWidth();
+            int width = shape.panelWidth();
             panelsEach = Math.ceilDiv(shape.columns(), width);
             panels = Split.tasks(sources.size() * panelsEach, (long) shape.depth() * width);
         }
@@ -133,14 +139,13 @@ public record Panels(Region region, PanelShape shape, Layout batches, long large
         protected void runTask(Frame frame, int task, Scratch scratch) {
             for (int panel = panels.start(task); panel < panels.end(task); panel++) {
                 int batch = panel / panelsEach;
-                shape.packPanel(
+                packer.packPanel(
+                        scratch.loading,
                         matrices.region().floats(frame),
                         matrices.region().base() + sources.offsetOf(batch),
-                        matrices.layout().stride(-2),
-                        matrices.layout().stride(-1),
                         target.floats(frame),
                         target.base() + batch * shape.size(),
-                        panel % panelsEach * shape.geometry().panelWidth());
+                        panel % panelsEach * shape.panelWidth());
             }
         }
     }

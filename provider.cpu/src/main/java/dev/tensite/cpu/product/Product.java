@@ -4,18 +4,12 @@ import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.command.ParallelCommand;
 import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Arguments;
-import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.memory.Frame;
-import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Scratch;
-import dev.tensite.cpu.pipeline.Pipeline;
-import org.jspecify.annotations.Nullable;
+import dev.tensite.cpu.pipeline.Destination;
 
 /** A batch of matrix products, in blocks that stay in the second-level cache until their epilogue is done. */
 public final class Product extends ParallelCommand {
-    /** This many products of centred bytes add up exactly in a float. */
-    private static final int EXACT_TERMS = 256;
-
     /**
      * How the results of the batches are arranged in the matrix that the epilogue sees.
      *
@@ -26,45 +20,33 @@ public final class Product extends ParallelCommand {
     private final Left left;
     private final Panels right;
     private final Batches batches;
-    private final @Nullable Placed bias;
     private final boolean longSums;
-    private final Pipeline epilogue;
+    private final Destination destination;
     private final Tiling tiling;
-    private final int heldChunks;
+    private final int chunks;
+    private final boolean copied;
     private final Split rows;
     private final Split columns;
 
     /**
      * Makes the next command of an assembly.
      *
-     * @param longSums whether the epilogue gets longs, added up from exact partial sums
+     * @param longSums whether the epilogue gets longs, added up from the exact sums of the chunks
      */
     public Product(
-            Assembly assembly,
-            Left left,
-            Panels right,
-            Batches batches,
-            @Nullable Placed bias,
-            boolean longSums,
-            Pipeline epilogue) {
+            Assembly assembly, Left left, Panels right, Batches batches, boolean longSums, Destination destination) {
         this.left = left;
         this.right = right;
         this.batches = batches;
-        this.bias = bias;
         this.longSums = longSums;
-        this.epilogue = epilogue;
+        this.destination = destination;
         PanelShape shape = right.shape();
-        tiling = new Tiling(
-                assembly.kernels(),
-                shape,
-                longSums ? Math.min(EXACT_TERMS, Geometry.LEFT_TERMS) : Geometry.LEFT_TERMS,
-                1);
-        int mostChunks = longSums ? 1 : Integer.MAX_VALUE;
-        Blocking blocking =
-                Blocking.of(batches.rows, shape, tiling.chunks(), mostChunks, batches.count, assembly.threads());
+        chunks = shape.chunks().count();
+        copied = !left.isInPlace();
+        Blocking blocking = Blocking.of(batches.rows, shape, copied, batches.count, assembly.threads());
         rows = blocking.rows();
         columns = blocking.columns();
-        heldChunks = blocking.chunks();
+        tiling = new Tiling(assembly.kernels(), shape, rows);
     }
 
     @Override
@@ -85,27 +67,24 @@ public final class Product extends ParallelCommand {
         int resultColumn = batches.sideBySide ? batch * columns.total() + column : column;
 
         Arguments a = scratch.arguments;
-        int stride = right.shape().geometry().pad(width);
-        float[] tile = scratch.floats(Scratch.Use.TILE, (height + 1) * stride);
-        scratch.tile.set(tile, 0, stride);
-        int chunks = tiling.chunks().count();
-        for (int first = 0; first < chunks; first += heldChunks) {
-            int end = Math.min(chunks, first + heldChunks);
-            if (!scratch.holdsLeft(frame, task / columns.count()) || heldChunks < chunks) {
-                tiling.load(frame, scratch, left, batch, row, height, first, end);
+        destination.open(frame, scratch, resultRow, height, resultColumn, width);
+        a.out.follow(scratch.tile, false);
+        destination.pointAtStart(a.start, frame, scratch, resultColumn, width);
+        a.adds = destination.pointAtAddend(a.z, frame, resultRow, resultColumn);
+        right.region().point(a.y, frame, right.batches().offsetOf(batch), 0);
+        for (int chunk = 0; chunk < chunks; chunk++) {
+            if (chunks > 1 || !scratch.holdsLeft(frame, task / columns.count())) {
+                tiling.load(frame, scratch, left, batch, row, height, chunk);
             }
-            if (first == 0 || longSums) {
-                Tiling.start(frame, tile, 0, height, stride, bias, resultColumn);
+            if (chunk == 1 && !longSums) {
+                Tiling.resume(a, scratch, width);
             }
-            right.region().point(a.y, frame, right.batches().offsetOf(batch), 0);
-            a.x.offset = 0;
-            a.out.set(tile, 0, stride);
-            tiling.multiply(a, height, first, end, column, width);
+            tiling.multiply(a, height, chunk, column, width);
             if (longSums) {
-                addToLongs(scratch, tile, height * stride, first == 0);
+                addToLongs(scratch, a.out.floats, height * a.out.stride, chunk == 0);
             }
         }
-        epilogue.run(frame, scratch, resultRow, height, resultColumn, width, true);
+        destination.finish(frame, scratch, resultRow, height, resultColumn, width);
     }
 
     private static void addToLongs(Scratch scratch, float[] partial, int count, boolean first) {

@@ -1,31 +1,35 @@
 package dev.tensite.cpu.product;
 
 import dev.tensite.cpu.kernel.Arguments;
-import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Kernels;
-import dev.tensite.cpu.kernel.MapOp;
+import org.jspecify.annotations.Nullable;
 
 /** Copies evenly spaced rows into the left block of a product. */
 public final class RowCopier {
-    /** Shorter rows are copied faster by one kernel call than by a call for each. */
-    private static final int SHORT_ROW = 64;
+    private final int lanes;
 
-    private final Geometry geometry;
-    private final Kernel copy;
+    /** By the number of vectors. */
+    private final @Nullable Kernel[] strips = new Kernel[KernelSpec.Strip.MOST_VECTORS + 1];
 
-    public RowCopier(Kernels kernels) {
-        geometry = kernels.geometry();
-        copy = kernels.map(MapOp.COPY);
+    /** For rows that mostly have the given length. Short ones are copied faster by one kernel call than by a call each. */
+    public RowCopier(Kernels kernels, int length) {
+        lanes = kernels.geometry().lanes();
+        int vectors = Math.ceilDiv(length, lanes);
+        if (vectors < strips.length) {
+            strips[vectors] = kernels.get(new KernelSpec.Strip(vectors));
+        }
     }
 
     /** Copies to {@code a.out}, and may read and write up to a vector beyond each row. */
     public void copy(Arguments a, float[] source, int from, int stride, int rows, int length) {
-        if (length < SHORT_ROW) {
+        int vectors = Math.ceilDiv(length, lanes);
+        Kernel strip = vectors < strips.length ? strips[vectors] : null;
+        if (strip != null) {
             a.x.set(source, from, stride);
             a.rows = rows;
-            a.columns = geometry.pad(length);
-            copy.run(a);
+            strip.run(a);
             return;
         }
         for (int i = 0; i < rows; i++) {

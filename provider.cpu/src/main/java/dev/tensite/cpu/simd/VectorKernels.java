@@ -33,7 +33,11 @@ public final class VectorKernels implements VectorSource {
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         return switch (spec) {
             case KernelSpec.Mapping mapping -> Template.instantiate(lookup, VectorMapping.class, mapping.op());
-            case KernelSpec.Tile tile -> Template.instantiate(lookup, VectorTile.class, tile);
+            case KernelSpec.Strip strip -> StripWriter.kernel(strip);
+            case KernelSpec.Tile tile -> TileWriter.kernel(tile);
+            case KernelSpec.Filter filter -> FilterWriter.kernel(filter);
+            case KernelSpec.Spread _ -> WinogradWriter.spread();
+            case KernelSpec.Collect _ -> WinogradWriter.collect();
             case KernelSpec.Taps taps -> Template.instantiate(lookup, VectorTaps.class, taps);
             case KernelSpec.RowFold fold -> Template.instantiate(lookup, VectorRowFold.class, fold.op());
             case KernelSpec.RowSoftmax _ -> new VectorSoftmax();

@@ -31,7 +31,7 @@ final class VectorTaps implements Kernel {
             for (int i = 0; i < a.columns; i += LANES) {
                 int xAt = a.x.offset + row * step + i;
                 int yAt = a.y.offset + i;
-                FloatVector s0 = FloatVector.fromArray(S, a.z.floats, a.z.offset + i);
+                FloatVector s0 = FloatVector.fromArray(S, a.start.floats, a.start.offset + i);
                 FloatVector s1 = s0;
                 FloatVector s2 = s0;
                 FloatVector s3 = s0;

@@ -1,23 +1,19 @@
 package dev.tensite.cpu.window;
 
-import dev.tensite.ElementType;
 import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.command.ParallelCommand;
 import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Arguments;
-import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Kernels;
 import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Frame;
-import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Region;
 import dev.tensite.cpu.memory.Scratch;
-import dev.tensite.cpu.pipeline.Pipeline;
-import java.util.Arrays;
+import dev.tensite.cpu.pipeline.Destination;
 
 /** A window that treats each channel by itself: depthwise convolution, or pooling. */
 final class ChannelWindow extends ParallelCommand {
@@ -29,35 +25,61 @@ final class ChannelWindow extends ParallelCommand {
     private final Placed input;
     private final Lines lines;
     private final Region weights;
-    private final Placed start;
-    private final Pipeline epilogue;
+    private final Destination destination;
+    private final Slider slider;
     private final Geometry geometry;
-    private final Kernel several;
-    private final Kernel single;
     private final Split channels;
     private final Split positions;
+    private final int pieces;
     private final Split stretches;
 
-    /**
-     * Makes the next command of an assembly.
-     *
-     * @param weights one row of channels for each tap
-     * @param start a row with the value that each channel starts from
-     */
-    ChannelWindow(
-            Assembly assembly, MapOp op, Placed input, Lines lines, Region weights, Placed start, Pipeline epilogue) {
+    /** Computes some positions of a line, given the lines under the window and all arguments that those do not decide. */
+    private sealed interface Slider {
+        void slide(Scratch scratch, Slide inner, int[] lines, int lineCount, int first, int count);
+    }
+
+    /** Makes the next command of an assembly, with one row of weights for each tap. */
+    static ChannelWindow convolving(
+            Assembly assembly, Placed input, Lines lines, Region weights, Destination destination) {
+        Slide inner = lines.inner;
+        KernelSpec.Filter filter = new KernelSpec.Filter(inner.size(), inner.step());
+        boolean usual = KernelSpec.Filter.ALL.contains(filter)
+                && inner.dilation() == 1
+                && Math.max(inner.padBefore(), inner.overhang()) <= inner.size() / 2
+                && inner.positions() >= KernelSpec.Filter.POSITIONS
+                && inner.stride() > 0;
+        Slider slider =
+                usual ? new ByLines(assembly.kernels().get(filter)) : ByTaps.of(assembly.kernels(), MapOp.MULTIPLY_ADD);
+        int unit = usual ? KernelSpec.Filter.POSITIONS : Kernels.WINDOW_POSITIONS;
+        return new ChannelWindow(assembly, slider, unit, input, lines, weights, destination);
+    }
+
+    /** Makes the next command of an assembly. The destination's bias is what each fold starts from. */
+    static ChannelWindow pooling(Assembly assembly, MapOp op, Placed input, Lines lines, Destination destination) {
+        Slider slider = ByTaps.of(assembly.kernels(), op);
+        return new ChannelWindow(assembly, slider, Kernels.WINDOW_POSITIONS, input, lines, input.region(), destination);
+    }
+
+    private ChannelWindow(
+            Assembly assembly,
+            Slider slider,
+            int unit,
+            Placed input,
+            Lines lines,
+            Region weights,
+            Destination destination) {
+        this.slider = slider;
         this.input = input;
         this.lines = lines;
         this.weights = weights;
-        this.start = start;
-        this.epilogue = epilogue;
+        this.destination = destination;
         geometry = assembly.geometry();
-        several = assembly.kernels().get(new KernelSpec.Taps(op, Kernels.WINDOW_POSITIONS));
-        single = assembly.kernels().get(new KernelSpec.Taps(op, 1));
-        channels = Split.atMost(start.size(), MOST_CHANNELS, geometry.lanes());
-        positions = Split.atMost(lines.inner.positions(), BLOCK / channels.step(), Kernels.WINDOW_POSITIONS);
-        stretches = Split.tasks(lines.count * positions.count(), 2L * positions.step() * channels.step());
-        assembly.use(input.region(), weights, start.region());
+        channels = Split.atMost(destination.columns(), MOST_CHANNELS, geometry.lanes());
+        positions = Split.atMost(lines.inner.positions(), BLOCK / channels.step(), unit);
+        // A last piece that is shorter than the kernel's unit joins the one before.
+        boolean joined = positions.count() > 1 && positions.size(positions.count() - 1) < unit;
+        pieces = joined ? positions.count() - 1 : positions.count();
+        stretches = Split.tasks(lines.count * pieces, (long) positions.step() * channels.step());
     }
 
     @Override
@@ -71,73 +93,104 @@ final class ChannelWindow extends ParallelCommand {
         int channel = channels.start(task % channels.count());
         int width = channels.size(task % channels.count());
         Arguments a = scratch.arguments;
-        int stride = geometry.pad(width);
-        float[] tile = scratch.floats(Scratch.Use.TILE, positions.step() * stride);
-        scratch.tile.set(tile, 0, stride);
-        a.out.set(tile, 0, stride);
-        a.columns = stride;
-        weights.point(a.y, frame, channel, 0);
-        start.region().point(a.z, frame, start.layout().offset() + channel, 0);
+        a.columns = geometry.pad(width);
+        weights.point(a.y, frame, channel, channels.total());
+        destination.pointAtStart(a.start, frame, scratch, channel, width);
+        int[] under = scratch.ints(Scratch.Use.RIGHT, 2 * lines.outerTaps);
+        int listed = -1;
+        int lineCount = 0;
         for (int stretch = stretches.start(band); stretch < stretches.end(band); stretch++) {
-            int line = stretch / positions.count();
-            int first = positions.start(stretch % positions.count());
-            int count = positions.size(stretch % positions.count());
-            slide(frame, scratch, line, first, first + count, channel);
-            epilogue.run(frame, scratch, line * positions.total() + first, count, channel, width, true);
+            int line = stretch / pieces;
+            int piece = stretch % pieces;
+            int first = positions.start(piece);
+            int count = piece == pieces - 1 ? positions.total() - first : positions.step();
+            if (line != listed) {
+                lineCount = listLines(line, under);
+                listed = line;
+            }
+            int row = line * positions.total() + first;
+            destination.open(frame, scratch, row, count, channel, width);
+            a.out.follow(scratch.tile, false);
+            input.region().point(a.x, frame, input.layout().offset() + channel, lines.inner.stride());
+            slider.slide(scratch, lines.inner, under, lineCount, first, count);
+            destination.finish(frame, scratch, row, count, channel, width);
         }
     }
 
-    /** Computes positions of a line, in runs that have the same taps inside the operand. */
-    private void slide(Frame frame, Scratch scratch, int line, int first, int end, int channel) {
-        Arguments a = scratch.arguments;
-        Slide inner = lines.inner;
-        int[] outerOffsets = scratch.ints(Scratch.Use.RIGHT, lines.outerTaps);
+    /** Lists where each line under the window lies, and its weights, unless it is in the padding. Returns how many. */
+    private int listLines(int line, int[] pairs) {
+        int count = 0;
         for (int tap = 0; tap < lines.outerTaps; tap++) {
-            outerOffsets[tap] = lines.offset(line, tap);
+            int offset = lines.offset(line, tap);
+            if (offset != Lines.OUTSIDE) {
+                pairs[2 * count] = offset;
+                pairs[2 * count + 1] = tap * lines.inner.size() * channels.total();
+                count++;
+            }
         }
-        int step = inner.step() * inner.stride();
-        int position = first;
-        while (position < end) {
+        return count;
+    }
+
+    /** For the usual filters, whose kernel knows the taps along a line. */
+    private record ByLines(Kernel filter) implements Slider {
+        @Override
+        public void slide(Scratch scratch, Slide inner, int[] lines, int lineCount, int first, int count) {
+            Arguments a = scratch.arguments;
+            a.offsets = lines;
+            a.depth = lineCount;
+            a.first = inner.origin(first);
+            a.extent = inner.extent();
+            a.rows = count;
+            filter.run(a);
+        }
+    }
+
+    /** For any window: lists the taps for each run of positions that have the same ones inside the operand. */
+    private record ByTaps(Kernel several, Kernel single) implements Slider {
+        static ByTaps of(Kernels kernels, MapOp op) {
+            return new ByTaps(
+                    kernels.get(new KernelSpec.Taps(op, Kernels.WINDOW_POSITIONS)),
+                    kernels.get(new KernelSpec.Taps(op, 1)));
+        }
+
+        @Override
+        public void slide(Scratch scratch, Slide inner, int[] lines, int lineCount, int first, int count) {
+            Arguments a = scratch.arguments;
+            int origin = a.x.offset;
+            a.x.stride = inner.step() * inner.stride();
+            int position = first;
+            while (position < first + count) {
+                int same = Math.min(first + count - position, inner.sameTaps(position));
+                listTaps(scratch, inner, lines, lineCount, position);
+                a.x.offset = origin + inner.origin(position) * inner.stride();
+                run(several, a, same - same % Kernels.WINDOW_POSITIONS);
+                run(single, a, same % Kernels.WINDOW_POSITIONS);
+                position += same;
+            }
+        }
+
+        private static void run(Kernel kernel, Arguments a, int positions) {
+            if (positions > 0) {
+                a.rows = positions;
+                kernel.run(a);
+                a.x.offset += positions * a.x.stride;
+                a.out.offset += positions * a.out.stride;
+            }
+        }
+
+        private static void listTaps(Scratch scratch, Slide inner, int[] lines, int lineCount, int position) {
             int firstTap = inner.firstTap(position);
             int endTap = inner.endTap(position);
-            int count = Math.min(end - position, inner.sameTaps(position));
-            listTaps(scratch, outerOffsets, firstTap, endTap);
-            int origin = input.layout().offset() + inner.origin(position) * inner.stride() + channel;
-            input.region().point(a.x, frame, origin, step);
-            a.out.offset = (position - first) * a.out.stride;
-            int grouped = count - count % Kernels.WINDOW_POSITIONS;
-            if (grouped > 0) {
-                a.rows = grouped;
-                several.run(a);
+            int[] taps = scratch.ints(Scratch.Use.LEFT, 2 * lineCount * (endTap - firstTap));
+            int count = 0;
+            for (int line = 0; line < lineCount; line++) {
+                for (int tap = firstTap; tap < endTap; tap++) {
+                    taps[count++] = lines[2 * line] + tap * inner.dilation() * inner.stride();
+                    taps[count++] = lines[2 * line + 1] + tap * scratch.arguments.y.stride;
+                }
             }
-            if (grouped < count) {
-                a.x.offset += grouped * step;
-                a.out.offset += grouped * a.out.stride;
-                a.rows = count - grouped;
-                single.run(a);
-            }
-            position += count;
+            scratch.arguments.offsets = taps;
+            scratch.arguments.depth = count / 2;
         }
-    }
-
-    private void listTaps(Scratch scratch, int[] outerOffsets, int firstTap, int endTap) {
-        Slide inner = lines.inner;
-        int[] taps = scratch.ints(Scratch.Use.LEFT, 2 * lines.outerTaps * (endTap - firstTap));
-        int count = 0;
-        for (int outer = 0; outer < lines.outerTaps; outer++) {
-            for (int tap = firstTap; tap < endTap && outerOffsets[outer] != Lines.OUTSIDE; tap++) {
-                taps[count++] = outerOffsets[outer] + tap * inner.dilation() * inner.stride();
-                taps[count++] = (outer * inner.size() + tap) * channels.total();
-            }
-        }
-        scratch.arguments.offsets = taps;
-        scratch.arguments.depth = count / 2;
-    }
-
-    /** A row of one value. */
-    static Placed filled(int channels, float value) {
-        float[] row = new float[channels + Block.SLACK];
-        Arrays.fill(row, value);
-        return new Placed(Region.of(row, 0, channels), ElementType.FLOAT32, Layout.rowMajor(channels));
     }
 }

@@ -1,14 +1,13 @@
 package dev.tensite.cpu.window;
 
 import dev.tensite.cpu.command.Assembly;
-import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.pipeline.Destination;
 import dev.tensite.cpu.pipeline.Ending;
 import dev.tensite.cpu.pipeline.Epilogue;
-import dev.tensite.cpu.pipeline.Pipeline;
 import dev.tensite.cpu.pipeline.Pipelines;
 import dev.tensite.cpu.pipeline.Typed;
 import dev.tensite.cpu.product.Left;
@@ -45,7 +44,7 @@ public final class Convolutions {
         this.weights = weights;
         channelsLast = Axes.withLast(shape.length, CHANNELS);
         target = assembly.allocate(result.type(), shape, channelsLast);
-        ending = Ending.of(result.expression(), shape, CHANNELS);
+        ending = Ending.withBias(result.expression(), shape, CHANNELS);
     }
 
     public static boolean accepts(Conv conv, Placed input) {
@@ -78,29 +77,42 @@ public final class Convolutions {
 
     /** Returns false, having appended nothing, unless the shorter way suits this convolution. */
     private boolean winograd(Placed input) {
-        WinogradFilters filters = Winograd.suits(conv, input, target) ? WinogradFilters.of(assembly, weights) : null;
+        WinogradFilters filters =
+                Winograd.suits(conv, input, target) ? WinogradFilters.of(assembly, weights, conv.groups()) : null;
         if (filters == null) {
             return false;
         }
         Slide down = Slide.of(input.layout(), 2, conv.window(), 0);
         Slide across = Slide.of(input.layout(), 3, conv.window(), 1);
-        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast, input.region(), filters.region());
+        Destination destination =
+                new Destination(assembly, ending, target, channelsLast, false, input.region(), filters.region());
         WinogradInput patches = new WinogradInput(assembly.kernels(), input, down, across);
-        assembly.add("winograd conv", new Winograd(assembly, patches, filters, ending.bias(), epilogue));
+        assembly.add("winograd conv", new Winograd(assembly, patches, filters, destination));
         return true;
     }
 
     private void product(Placed input) {
         int positions = target.size() / target.extent(CHANNELS);
         Layout starts = pointwiseStarts(input.layout());
-        Left left = starts != null
-                ? new StridedRows(assembly.kernels(), input.region(), starts, positions)
-                : new Patches(assembly.kernels(), input, lines(input), weights.extent(CHANNELS));
         Panels filters = filters();
+        Left left = starts != null
+                ? new StridedRows(assembly.kernels(), input.region(), starts, positions, filters.shape())
+                : new Patches(assembly.kernels(), input, lines(input), weights.extent(CHANNELS));
         Product.Batches groups = new Product.Batches(conv.groups(), positions, true);
-        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast, input.region(), filters.region());
-        Product product = new Product(assembly, left, filters, groups, ending.bias(), false, epilogue);
+        Destination destination = new Destination(
+                assembly,
+                ending.withAddend(target, channelsLast),
+                target,
+                channelsLast,
+                isWholeVectors(filters.shape().columns()),
+                input.region(),
+                filters.region());
+        Product product = new Product(assembly, left, filters, groups, false, destination);
         assembly.add(starts != null ? "pointwise conv" : "conv", product);
+    }
+
+    private boolean isWholeVectors(int columns) {
+        return columns % assembly.geometry().lanes() == 0;
     }
 
     /** For a window of one tap without padding, where the channels of each group and position start; else null. */
@@ -134,10 +146,13 @@ public final class Convolutions {
             Region region = room.allocate(Panels.totalSize(shape, groups));
             int[] terms = new int[shape.depth()];
             Arrays.setAll(terms, byFilter::offsetOf);
-            for (int filter = 0; filter < groups * columns; filter++) {
-                int base = region.base() + filter / columns * shape.size();
-                shape.packColumn(
-                        elements, filter * byFilter.stride(0), terms, region.ownFloats(), base, filter % columns);
+            int filterStride = byFilter.stride(0);
+            for (int group = 0; group < groups; group++) {
+                int first = group * columns * filterStride;
+                shape.pack(
+                        (term, filter) -> elements[first + filter * filterStride + terms[term]],
+                        region.ownFloats(),
+                        region.base() + group * shape.size());
             }
             return region;
         });
@@ -167,11 +182,9 @@ public final class Convolutions {
         if (rows == null) {
             rows = Pipelines.rearrange(assembly, weights, filtersLast).region();
         }
-        Placed start = ending.bias() != null ? ending.bias() : ChannelWindow.filled(channels, 0);
-        Pipeline epilogue = ending.toPipeline(assembly, target, channelsLast, input.region(), rows);
-        assembly.add(
-                "depthwise conv",
-                new ChannelWindow(assembly, MapOp.MULTIPLY_ADD, input, lines(input), rows, start, epilogue));
+        Destination destination =
+                new Destination(assembly, ending, target, channelsLast, isWholeVectors(channels), input.region(), rows);
+        assembly.add("depthwise conv", ChannelWindow.convolving(assembly, input, lines(input), rows, destination));
     }
 
     /** A copy in which each channel stands once for every filter that reads it. */

@@ -29,8 +29,8 @@ final class Patches implements Left {
         this.input = input;
         this.lines = lines;
         this.channels = channels;
-        copier = new RowCopier(kernels);
         adjacent = (long) lines.inner.stride() * lines.inner.dilation() == channels;
+        copier = new RowCopier(kernels, adjacent ? lines.inner.size() * channels : channels);
     }
 
     @Override

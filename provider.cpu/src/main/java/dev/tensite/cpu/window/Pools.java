@@ -2,18 +2,22 @@ package dev.tensite.cpu.window;
 
 import dev.tensite.ElementType;
 import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
+import dev.tensite.cpu.memory.Region;
+import dev.tensite.cpu.pipeline.Destination;
+import dev.tensite.cpu.pipeline.Ending;
 import dev.tensite.cpu.pipeline.Epilogue;
 import dev.tensite.cpu.pipeline.Expression;
-import dev.tensite.cpu.pipeline.Pipeline;
 import dev.tensite.cpu.pipeline.Pipelines;
 import dev.tensite.program.Fold;
 import dev.tensite.program.Window;
 import dev.tensite.program.WindowReduce;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,15 +42,24 @@ public final class Pools {
         for (int i = 0; i < order.length - 1; i++) {
             slides.add(Slide.of(input.layout(), order[i], window, order[i]));
         }
-        Placed start = ChannelWindow.filled(shape[channelAxis], maximum ? lowest(input.type()) : 0);
+        Placed start = filled(shape[channelAxis], maximum ? lowest(input.type()) : 0);
         Placed target = assembly.allocate(input.type(), shape, order);
         Expression result = maximum
                 ? Expression.tile(false)
                 : Epilogue.NONE.onFloats(input.type()).expression();
-        Pipeline store = Pipelines.epilogue(assembly, result, target, order);
+        boolean wholeVectors = shape[channelAxis] % assembly.geometry().lanes() == 0;
+        Destination destination =
+                new Destination(assembly, new Ending(start, null, result), target, order, wholeVectors, input.region());
         MapOp op = maximum ? MapOp.MAX : MapOp.ADD;
-        assembly.add("pool", new ChannelWindow(assembly, op, input, new Lines(slides), start.region(), start, store));
+        assembly.add("pool", ChannelWindow.pooling(assembly, op, input, new Lines(slides), destination));
         return target;
+    }
+
+    /** A row of one value. */
+    private static Placed filled(int channels, float value) {
+        float[] row = new float[channels + Block.SLACK];
+        Arrays.fill(row, value);
+        return new Placed(Region.of(row, 0, channels), ElementType.FLOAT32, Layout.rowMajor(channels));
     }
 
     private static boolean isTractable(Window window, Placed operand) {

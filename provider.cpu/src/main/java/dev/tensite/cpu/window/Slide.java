@@ -31,6 +31,11 @@ record Slide(int extent, int stride, int size, int step, int dilation, int padBe
         return position * step - padBefore;
     }
 
+    /** How far the last window reaches beyond the operand. */
+    int overhang() {
+        return origin(positions - 1) + (size - 1) * dilation + 1 - extent;
+    }
+
     /** The first tap that is not in the padding. */
     int firstTap(int position) {
         int origin = origin(position);

@@ -1,37 +1,75 @@
 package dev.tensite.cpu.window;
 
 import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Region;
 import dev.tensite.cpu.product.PanelShape;
 import dev.tensite.cpu.product.Panels;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The 3 by 3 filters of a {@link Winograd} convolution, spread to 4 by 4 points: a packed matrix for each point. */
-record WinogradFilters(Region region, PanelShape shape, boolean finite) {
+/**
+ * The 3 by 3 filters of a {@link Winograd} convolution, spread to 4 by 4 points: a packed matrix for each point and
+ * bundle. A bundle is a few neighbouring groups, so that narrow ones fill a tile; the matrix has zeros between them.
+ *
+ * @param channels input channels of a group
+ * @param filters filters of a group
+ */
+record WinogradFilters(Region region, PanelShape shape, int bundles, int channels, int filters, boolean finite) {
     static final int POINTS = 16;
 
-    /** Returns null unless the weights are a constant whose sums are all finite. */
-    static @Nullable WinogradFilters of(Assembly assembly, Placed weights) {
-        PanelShape shape = new PanelShape(assembly.geometry(), weights.extent(1), weights.extent(0));
-        WinogradFilters filters = assembly.constants()
-                .packed(
-                        weights,
-                        WinogradFilters.class,
-                        WinogradFilters.class,
-                        (elements, room) -> spread(
-                                elements, weights.layout(), shape, room.allocate(Panels.totalSize(shape, POINTS))));
-        return filters != null && filters.finite ? filters : null;
+    /** Bundles with more channels waste more on zeros than the transforms save. */
+    private static final int WIDEST_BUNDLE = 32;
+
+    /** Returns null unless the weights are a constant whose sums are all finite, in groups that can be bundled. */
+    static @Nullable WinogradFilters of(Assembly assembly, Placed weights, int groups) {
+        int channels = weights.extent(1);
+        int filters = weights.extent(0) / groups;
+        int bundled = groupsInBundle(assembly.geometry(), groups, channels, filters);
+        if (bundled == 0) {
+            return null;
+        }
+        PanelShape shape = new PanelShape(assembly.geometry(), bundled * channels, bundled * filters);
+        int bundles = groups / bundled;
+        Object format = List.of(WinogradFilters.class, groups);
+        WinogradFilters packed = assembly.constants()
+                .packed(weights, format, WinogradFilters.class, (elements, room) -> {
+                    Region region = room.allocate(Panels.totalSize(shape, POINTS * bundles));
+                    WinogradFilters made = new WinogradFilters(region, shape, bundles, channels, filters, true);
+                    return made.fill(elements, weights.layout())
+                            ? made
+                            : new WinogradFilters(region, shape, bundles, channels, filters, false);
+                });
+        return packed != null && packed.finite ? packed : null;
     }
 
-    private static WinogradFilters spread(float[] weights, Layout layout, PanelShape shape, Region region) {
+    /** Enough for a full panel if that can be had, else for whole vectors; 0 if neither. */
+    private static int groupsInBundle(Geometry geometry, int groups, int channels, int filters) {
+        int best = groups == 1 ? 1 : 0;
+        for (int count = 1; count <= groups && (count == 1 || count * channels <= WIDEST_BUNDLE); count++) {
+            boolean whole = count * filters % geometry.lanes() == 0 && count * channels % geometry.streams() == 0;
+            if (groups % count == 0 && whole && best * filters < geometry.panelWidth()) {
+                best = count;
+            }
+        }
+        return best;
+    }
+
+    /** Where the matrix of a point and a bundle starts in the region. */
+    int start(int point, int bundle) {
+        return (point * bundles + bundle) * shape.size();
+    }
+
+    /** Spreads all filters, and returns whether the results are finite. */
+    private boolean fill(float[] weights, Layout layout) {
         float[] packed = region.ownFloats();
-        int size = shape.size();
+        int step = start(1, 0);
         double[] points = new double[POINTS];
-        boolean finite = true;
-        for (int channel = 0; channel < shape.depth(); channel++) {
-            for (int filter = 0; filter < shape.columns(); filter++) {
+        boolean allFinite = true;
+        for (int channel = 0; channel < channels; channel++) {
+            for (int filter = 0; filter < layout.extent(0); filter++) {
                 int from = layout.offset() + filter * layout.stride(0) + channel * layout.stride(1);
                 for (int row = 0; row < 3; row++) {
                     for (int column = 0; column < 3; column++) {
@@ -42,14 +80,22 @@ record WinogradFilters(Region region, PanelShape shape, boolean finite) {
                 for (int column = 0; column < 4; column++) {
                     spreadLine(points, column, 4);
                 }
-                int to = region.base() + shape.indexOf(channel, filter);
+                int to = indexOf(filter, channel);
                 for (int point = 0; point < POINTS; point++) {
-                    packed[to + point * size] = (float) points[point];
-                    finite &= Float.isFinite((float) points[point]);
+                    packed[to + point * step] = (float) points[point];
+                    allFinite &= Float.isFinite((float) points[point]);
                 }
             }
         }
-        return new WinogradFilters(region, shape, finite);
+        return allFinite;
+    }
+
+    /** The position in the array of the first point, for a channel of the filter's group. */
+    private int indexOf(int filter, int channel) {
+        int column = filter % shape.columns();
+        return region.base()
+                + start(0, filter / shape.columns())
+                + shape.indexOf(column / filters * channels + channel, column);
     }
 
     /** Turns three taps into four points, in place. */
@@ -63,16 +109,16 @@ record WinogradFilters(Region region, PanelShape shape, boolean finite) {
 
     /** One of the original weights, to within rounding. */
     float weight(int filter, int channel, int row, int column) {
-        int at = region.base() + shape.indexOf(channel, filter);
+        int at = indexOf(filter, channel);
         return row == 1 ? tap(at, 1, column) - tap(at, 2, column) : tap(at, row == 0 ? 0 : 3, column);
     }
 
     private float tap(int at, int pointRow, int column) {
         float[] packed = region.ownFloats();
-        int size = shape.size();
-        int first = at + 4 * pointRow * size;
+        int step = start(1, 0);
+        int first = at + 4 * pointRow * step;
         return column == 1
-                ? packed[first + size] - packed[first + 2 * size]
-                : packed[column == 0 ? first : first + 3 * size];
+                ? packed[first + step] - packed[first + 2 * step]
+                : packed[column == 0 ? first : first + 3 * step];
     }
 }

@@ -1,26 +1,18 @@
 package dev.tensite.cpu.window;
 
 import dev.tensite.cpu.kernel.Arguments;
-import dev.tensite.cpu.kernel.Block;
-import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Kernels;
-import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Scratch;
-import java.util.Arrays;
 
 /**
  * The input of a {@link Winograd} convolution as overlapping patches of 4 by 4 positions, numbered along the lines of
  * each image. A patch yields 2 by 2 results.
  */
 final class WinogradInput {
-    /** Each of the four points of a line is the difference of two of its positions, but the second is their sum. */
-    private static final int[] FIRST = {0, 1, 2, 1};
-
-    private static final int[] SECOND = {2, 2, 1, 3};
-
     final Slide down;
     final Slide across;
     final int patchesDown;
@@ -28,9 +20,7 @@ final class WinogradInput {
     final int count;
 
     private final Placed input;
-    private final Geometry geometry;
-    private final Kernel add;
-    private final Kernel subtract;
+    private final Kernel spread;
 
     WinogradInput(Kernels kernels, Placed input, Slide down, Slide across) {
         this.input = input;
@@ -39,9 +29,7 @@ final class WinogradInput {
         patchesDown = Math.ceilDiv(down.positions(), 2);
         patchesAcross = Math.ceilDiv(across.positions(), 2);
         count = input.extent(0) * patchesDown * patchesAcross;
-        geometry = kernels.geometry();
-        add = kernels.map(MapOp.ADD);
-        subtract = kernels.map(MapOp.SUB);
+        spread = kernels.get(new KernelSpec.Spread());
     }
 
     /** How many of the patches from {@code patch} to {@code end} lie on one line. */
@@ -63,82 +51,63 @@ final class WinogradInput {
     }
 
     /**
-     * Writes some channels of a run of patches as rows of left operands, one operand for each point.
-     *
-     * @param plane the distance between the operands of two points
+     * Spreads some channels of some patches as a {@link KernelSpec.Spread} does, with {@code out}, {@code outGap} and
+     * {@code columns} of {@link Scratch#loading} as the caller has set them.
      */
-    void transform(
-            Frame frame,
-            Scratch scratch,
-            int patch,
-            int run,
-            int channel,
-            int channels,
-            float[] target,
-            int at,
-            int plane) {
+    void transform(Frame frame, Scratch scratch, int first, int end, int channel) {
         Arguments a = scratch.loading;
-        int stride = geometry.pad(channels);
-        float[] line = scratch.floats(Scratch.Use.RIGHT, (2 * run + 2) * stride);
-        for (int vertical = 0; vertical < 4; vertical++) {
-            combineRows(frame, scratch, patch, run, channel, vertical, line, stride);
-            a.rows = run;
-            a.columns = stride;
-            for (int horizontal = 0; horizontal < 4; horizontal++) {
-                a.x.set(line, FIRST[horizontal] * stride, 2 * stride);
-                a.y.set(line, SECOND[horizontal] * stride, 2 * stride);
-                a.out.set(target, at + (4 * vertical + horizontal) * plane, Geometry.LEFT_STRIDE);
-                (horizontal == 1 ? add : subtract).run(a);
+        int patch = first;
+        while (patch < end) {
+            int top = down.origin(row(patch));
+            int left = across.origin(column(patch));
+            int start = input.start() + image(patch) * input.layout().stride(0) + channel;
+            boolean rowsInside = top >= 0 && top + 4 <= down.extent();
+            if (rowsInside && left >= 0 && left + 4 <= across.extent()) {
+                a.rows = Math.min(run(patch, end), (across.extent() - left - 2) / 2);
+                a.x.set(
+                        input.region().floats(frame),
+                        start + top * down.stride() + left * across.stride(),
+                        across.stride());
+                a.gap = down.stride();
+            } else {
+                a.rows = rowsInside ? 1 : run(patch, end);
+                copyWithPadding(frame, scratch, start, top, left);
             }
+            spread.run(a);
+            a.out.offset += a.rows * a.out.stride;
+            patch += a.rows;
         }
     }
 
-    /** Combines two input rows under the whole run, so that neighbouring patches share the work. */
-    private void combineRows(
-            Frame frame, Scratch scratch, int patch, int run, int channel, int point, float[] line, int stride) {
-        int origin = across.origin(column(patch));
-        int length = 2 * run + 2;
-        int first = Math.clamp(-origin, 0, length);
-        int end = Math.clamp(across.extent() - origin, first, length);
-        Arrays.fill(line, 0, first * stride, 0);
-        Arrays.fill(line, end * stride, length * stride, 0);
-        if (first == end) {
-            return;
-        }
+    /** Points the arguments at a copy of the positions under patches that reach beyond the image. */
+    private void copyWithPadding(Frame frame, Scratch scratch, int start, int top, int left) {
         Arguments a = scratch.loading;
-        boolean dense = across.stride() == stride;
-        a.rows = dense ? 1 : end - first;
-        a.columns = dense ? (end - first) * stride : stride;
-        int start = input.layout().offset()
-                + image(patch) * input.layout().stride(0)
-                + (origin + first) * across.stride()
-                + channel;
-        int top = down.origin(row(patch));
-        pointAtRow(a.x, frame, scratch, start, top + FIRST[point]);
-        pointAtRow(a.y, frame, scratch, start, top + SECOND[point]);
-        a.out.set(line, first * stride, stride);
-        (point == 1 ? add : subtract).run(a);
-    }
-
-    private void pointAtRow(Block block, Frame frame, Scratch scratch, int start, int row) {
-        if (row < 0 || row >= down.extent()) {
-            block.set(scratch.zeros(scratch.loading.columns), 0, 0);
-        } else {
-            input.region().point(block, frame, start + row * down.stride(), across.stride());
+        int length = 2 * a.rows + 2;
+        a.gap = length * a.columns;
+        float[] copy = scratch.floats(Scratch.Use.RIGHT, 4 * a.gap);
+        a.x.set(copy, 0, a.columns);
+        for (int y = 0; y < 4; y++) {
+            for (int x = 0; x < length; x++) {
+                int to = y * a.gap + x * a.columns;
+                if (top + y < 0 || top + y >= down.extent() || left + x < 0 || left + x >= across.extent()) {
+                    System.arraycopy(scratch.zeros(a.columns), 0, copy, to, a.columns);
+                } else {
+                    int from = start + (top + y) * down.stride() + (left + x) * across.stride();
+                    System.arraycopy(input.region().floats(frame), from, copy, to, a.columns);
+                }
+            }
         }
     }
 
     /** One result by the definition of convolution, without its bias. Stops at NaN, which no further term changes. */
     float convolve(Frame frame, WinogradFilters filters, int image, int row, int column, int filter) {
         float[] values = input.region().floats(frame);
+        int group = input.start() + image * input.layout().stride(0) + filter / filters.filters() * filters.channels();
         float sum = 0;
         for (int y = down.firstTap(row); y < down.endTap(row); y++) {
             for (int x = across.firstTap(column); x < across.endTap(column); x++) {
-                int at = input.start()
-                        + image * input.layout().stride(0)
-                        + (down.origin(row) + y) * down.stride()
-                        + (across.origin(column) + x) * across.stride();
-                for (int channel = 0; channel < filters.shape().depth() && !Float.isNaN(sum); channel++) {
+                int at = group + (down.origin(row) + y) * down.stride() + (across.origin(column) + x) * across.stride();
+                for (int channel = 0; channel < filters.channels() && !Float.isNaN(sum); channel++) {
                     sum += values[at + channel] * filters.weight(filter, channel, y, x);
                 }
             }

@@ -1,0 +1,57 @@
+package dev.tensite.cpu.simd;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.MethodTypeDesc;
+import java.util.function.Consumer;
+
+/** An int expression in a {@link Routine}. It is computed wherever it is used. */
+@FunctionalInterface
+interface Index {
+    void push(CodeBuilder code);
+
+    /** A local variable. */
+    record Variable(int slot) implements Index {
+        @Override
+        public void push(CodeBuilder code) {
+            code.iload(slot);
+        }
+    }
+
+    static Index of(int constant) {
+        return code -> code.loadConstant(constant);
+    }
+
+    default Index plus(Index other) {
+        return with(other, CodeBuilder::iadd);
+    }
+
+    default Index plus(int constant) {
+        return constant == 0 ? this : plus(of(constant));
+    }
+
+    default Index minus(Index other) {
+        return with(other, CodeBuilder::isub);
+    }
+
+    default Index times(Index other) {
+        return with(other, CodeBuilder::imul);
+    }
+
+    default Index times(int constant) {
+        return times(of(constant));
+    }
+
+    default Index min(Index other) {
+        MethodTypeDesc type = MethodTypeDesc.of(ConstantDescs.CD_int, ConstantDescs.CD_int, ConstantDescs.CD_int);
+        return with(other, code -> code.invokestatic(ConstantDescs.CD_Integer, "min", type));
+    }
+
+    private Index with(Index other, Consumer<CodeBuilder> instruction) {
+        return code -> {
+            push(code);
+            other.push(code);
+            instruction.accept(code);
+        };
+    }
+}

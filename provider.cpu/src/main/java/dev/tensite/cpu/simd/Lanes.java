@@ -1,0 +1,49 @@
+package dev.tensite.cpu.simd;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.Collections;
+import java.util.List;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.Vector;
+
+/** An expression for a vector of floats in a {@link Routine}. It is computed wherever it is used. */
+@FunctionalInterface
+interface Lanes {
+    ClassDesc TYPE = ClassDesc.of(FloatVector.class.getName());
+
+    void push(CodeBuilder code);
+
+    /** A local variable, which the compiler keeps in a register. */
+    record Variable(int slot) implements Lanes {
+        @Override
+        public void push(CodeBuilder code) {
+            code.aload(slot);
+        }
+    }
+
+    default Lanes plus(Lanes other) {
+        return call("add", other);
+    }
+
+    default Lanes minus(Lanes other) {
+        return call("sub", other);
+    }
+
+    /** This times a factor plus an addend, rounded once. */
+    default Lanes fma(Lanes factor, Lanes addend) {
+        return call("fma", factor, addend);
+    }
+
+    private Lanes call(String method, Lanes... others) {
+        List<ClassDesc> parameters = Collections.nCopies(others.length, ClassDesc.of(Vector.class.getName()));
+        return code -> {
+            push(code);
+            for (Lanes other : others) {
+                other.push(code);
+            }
+            code.invokevirtual(TYPE, method, MethodTypeDesc.of(TYPE, parameters));
+        };
+    }
+}

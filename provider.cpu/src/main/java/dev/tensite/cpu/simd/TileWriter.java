@@ -1,0 +1,131 @@
+package dev.tensite.cpu.simd;
+
+import static dev.tensite.cpu.simd.Routine.LANES;
+import static dev.tensite.cpu.simd.Routine.broadcast;
+import static dev.tensite.cpu.simd.Routine.load;
+
+import dev.tensite.cpu.kernel.Geometry;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
+import dev.tensite.cpu.simd.Routine.Rows;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
+
+/** Writes a {@link KernelSpec.Tile} of any shape. */
+final class TileWriter {
+    private static final int STREAMS = Geometry.of(LANES).streams();
+
+    private final Routine code;
+    private final int height;
+    private final int vectors;
+    private final int width;
+
+    /** How many rows' factors fit the registers that the sums and a row of the panel leave. */
+    private final int factorsAtOnce;
+
+    /** Whether the tile is so large that a barrier in every term costs next to nothing. */
+    private final boolean fenced;
+
+    private final Rows x;
+    private final Rows y;
+    private final Rows z;
+    private final Rows start;
+    private final Rows out;
+    private final Index depth;
+    private final Index gap;
+    private final Index columns;
+    private final Lanes.Variable[][] sums;
+
+    static Kernel kernel(KernelSpec.Tile tile) {
+        String name = "Tile" + tile.rows() + "x" + tile.vectors();
+        return Routine.define(name, code -> new TileWriter(code, tile).write());
+    }
+
+    private TileWriter(Routine code, KernelSpec.Tile tile) {
+        this.code = code;
+        height = tile.rows();
+        vectors = tile.vectors();
+        width = vectors * LANES;
+        int registers = Geometry.of(LANES).registers();
+        factorsAtOnce = Math.clamp(registers - (height + 1) * vectors, 1, Math.max(1, height - 1));
+        fenced = (height + 1) * vectors > 14;
+        x = code.rows("x");
+        y = code.rows("y");
+        z = code.rows("z");
+        start = code.rows("start");
+        out = code.rows("out");
+        depth = code.argument("depth");
+        gap = code.argument("gap");
+        columns = code.argument("columns");
+        sums = new Lanes.Variable[height][vectors];
+    }
+
+    private void write() {
+        Index[] rows = new Index[height];
+        Arrays.setAll(rows, row -> code.let(x.stride().times(row)));
+        code.loop(Index.of(0), code.argument("rows"), height, top -> passPanels(rows, top));
+    }
+
+    /** A tile's bounds checks cost as much as twenty terms. With the panels in a loop, most are made once for all. */
+    private void passPanels(Index[] rows, Index top) {
+        Index first = code.let(x.offset().plus(top.times(x.stride())));
+        Index end = code.let(first.plus(depth));
+        // The inner loop counts positions in x, and those in y follow from them. A product that overflows cancels out.
+        Index origin = code.let(y.offset().minus(first.times(width / STREAMS)));
+        Index.Variable[] streams = new Index.Variable[STREAMS];
+        Arrays.setAll(streams, stream -> code.let(origin.plus(gap.times(stream))));
+        code.loop(Index.of(0), columns, width, column -> {
+            begin(column);
+            code.loopAtLeastOnce(first, end, STREAMS, k -> {
+                for (int term = 0; term < STREAMS; term++) {
+                    addTerm(rows, k, term, streams[term].plus(k.times(width / STREAMS)));
+                }
+            });
+            code.ifSet("adds", () -> eachSum(z, top, column, (sum, at) -> code.set(sum, sum.plus(load(z, at)))));
+            eachSum(out, top, column, (sum, at) -> code.store(out, at, sum));
+            for (Index.Variable stream : streams) {
+                code.set(stream, stream.plus(depth.times(width / STREAMS)));
+            }
+        });
+    }
+
+    private void begin(Index column) {
+        for (int vector = 0; vector < vectors; vector++) {
+            Lanes first = code.let(load(start, start.offset().plus(column).plus(vector * LANES)));
+            for (Lanes.Variable[] row : sums) {
+                row[vector] = code.let(first);
+            }
+        }
+    }
+
+    private void addTerm(Index[] rows, Index k, int term, Index panelRow) {
+        code.orderLoads();
+        Lanes[] weights = new Lanes[vectors];
+        Arrays.setAll(weights, vector -> code.let(load(y, panelRow.plus(vector * LANES))));
+        code.orderLoads();
+        for (int row = 0; row < height; row++) {
+            // The compiler puts off the last term's arithmetic, whose results only the next trip needs.
+            if (row > 0 && row % factorsAtOnce == 0 && (fenced || term == STREAMS - 1)) {
+                code.finishArithmetic(k);
+            }
+            Lanes factor = code.let(broadcast(x, rows[row].plus(k).plus(term)));
+            for (int vector = 0; vector < vectors; vector++) {
+                code.set(sums[row][vector], weights[vector].fma(factor, sums[row][vector]));
+            }
+        }
+        if (fenced && term < STREAMS - 1) {
+            code.finishArithmetic(k);
+        }
+    }
+
+    /** Visits each sum with its position in a block. */
+    private void eachSum(Rows block, Index top, Index column, BiConsumer<Lanes.Variable, Index> visit) {
+        for (int row = 0; row < height; row++) {
+            Index at = code.let(
+                    block.offset().plus(block.stride().times(top.plus(row))).plus(column));
+            for (int vector = 0; vector < vectors; vector++) {
+                visit.accept(sums[row][vector], at.plus(vector * LANES));
+            }
+        }
+    }
+}
