@@ -98,6 +98,11 @@
       <version>4.2.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tensite</groupId>
+      <artifactId>emulator</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -39,8 +39,10 @@ record JavaProcess(Path folder, List<String> flags, String main) {
         command.addAll(flags);
         command.add(main);
         command.addAll(List.of(arguments));
-        return new ProcessBuilder(command)
-                .directory(folder.toFile())
+        ProcessBuilder process = new ProcessBuilder(command);
+        // The tests mean the same on a machine that has a GPU.
+        process.environment().put("CUDA_VISIBLE_DEVICES", "");
+        return process.directory(folder.toFile())
                 .redirectOutput(folder.resolve("out.txt").toFile())
                 .redirectError(folder.resolve("err.txt").toFile())
                 .start();
