@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Initialisation, error names and the description of devices. */
 final class DeviceCalls {
-    private static final int MULTIPROCESSORS = 4;
+    
 
     /** The driver's strings live as long as the process. */
     private static final Map<Result, MemorySegment> ERROR_NAMES = Stream.of(Result.values())
@@ -71,7 +71,7 @@ final class DeviceCalls {
             case 7 -> LaunchCalls.MAX_GRID.z();
             case 8 -> LaunchCalls.MAX_SHARED_BYTES;
             case 10 -> 32; // WARP_SIZE
-            case 16 -> MULTIPROCESSORS;
+            case 16 -> driver.machine.multiprocessors();
             case 75 -> driver.machine.major();
             case 76 -> driver.machine.minor();
             default ->

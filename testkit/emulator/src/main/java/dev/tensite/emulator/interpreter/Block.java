@@ -22,6 +22,7 @@ final class Block {
     private final int threads;
     private final Lanes all;
     private final Lanes none;
+    private final int[] scratch;
     private final RaceWatch globalWatch;
     private final RaceWatch sharedWatch;
     private AddressSpace shared = AddressSpace.shared();
@@ -44,6 +45,7 @@ final class Block {
         this.kernel = kernel;
         this.launch = launch;
         threads = (int) launch.block().count();
+        scratch = new int[threads];
         all = Lanes.all(threads);
         none = Lanes.none(threads);
         active = none;
@@ -70,6 +72,11 @@ final class Block {
 
     Launch launch() {
         return launch;
+    }
+
+    /** An int for each thread, for use within one instruction. */
+    int[] scratch() {
+        return scratch;
     }
 
     AddressSpace memory(Space space) {

@@ -30,6 +30,10 @@ public final class Page {
         Arrays.fill(bytes, POISON);
     }
 
+    public int size() {
+        return bytes.length;
+    }
+
     /** The zero-extended value of 1, 2, 4 or 8 bytes. */
     public long get(int at, int size) {
         return switch (size) {
@@ -38,6 +42,19 @@ public final class Page {
             case 2 -> Short.toUnsignedLong((short) SHORTS.get(bytes, at));
             default -> Byte.toUnsignedLong(bytes[at]);
         };
+    }
+
+    /** As {@link #get} for a range of threads, each at its place plus an offset. */
+    public void gather(int[] places, int offset, int size, long[] values, int from, int to) {
+        if (size == Integer.BYTES) {
+            for (int thread = from; thread < to; thread++) {
+                values[thread] = Integer.toUnsignedLong((int) INTS.get(bytes, places[thread] + offset));
+            }
+        } else {
+            for (int thread = from; thread < to; thread++) {
+                values[thread] = get(places[thread] + offset, size);
+            }
+        }
     }
 
     /** Stores the low 1, 2, 4 or 8 bytes of a value at an aligned place. */

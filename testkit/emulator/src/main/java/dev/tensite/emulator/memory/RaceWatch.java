@@ -50,27 +50,51 @@ public final class RaceWatch {
         touched.clear();
     }
 
-    /** @param cached whether the read goes through the non-coherent cache, which sees no write of the same kernel */
-    public void read(Region region, Page page, int at, int size, int thread, boolean cached) {
+    /**
+     * The reads of some threads, each at its place in a page.
+     *
+     * @param cached whether they go through the non-coherent cache, which sees no write of the same kernel
+     */
+    public void read(Region region, Page page, int[] places, int from, int to, int size, boolean cached) {
         if (!region.writtenByKernels) {
             return;
         }
         History history = history(page);
+        long[] readers = history.readers;
+        int granules = size >>> granuleBits;
+        // Most reads of a tile are of what other threads have just read, and such a granule has passed its check.
+        long settled = cached ? -1 : epoch | SEVERAL_THREADS;
+        for (int thread = from; thread < to; thread++) {
+            int first = places[thread] >>> granuleBits;
+            if (granules == 4 && areAllFour(readers, first, settled)) {
+                continue;
+            }
+            for (int i = first; i < first + granules; i++) {
+                if (readers[i] != settled) {
+                    read(history, i, thread, cached);
+                }
+            }
+        }
+    }
+
+    private static boolean areAllFour(long[] stamps, int at, long stamp) {
+        return stamps[at + 3] == stamp && stamps[at + 2] == stamp && stamps[at + 1] == stamp && stamps[at] == stamp;
+    }
+
+    private void read(History history, int granule, int thread, boolean cached) {
         long mine = epoch | thread;
-        for (int i = at >>> granuleBits, end = (at + size) >>> granuleBits; i < end; i++) {
-            long writer = history.writers[i];
-            if (conflicts(writer, mine)) {
-                throw race("reads what", writer, "wrote");
-            }
-            if (cached && writer != 0) {
-                throw DeviceFault.undefined("a non-coherent load reads what this kernel wrote");
-            }
-            long reader = history.readers[i];
-            if (reader >= epoch) {
-                history.readers[i] = reader == mine ? mine : epoch | SEVERAL_THREADS;
-            } else if (reader == 0 || reader >= firstEpochOfBlock) {
-                history.readers[i] = mine;
-            }
+        long writer = history.writers[granule];
+        if (conflicts(writer, mine)) {
+            throw race(thread, "reads what", writer, "wrote");
+        }
+        if (cached && writer != 0) {
+            throw DeviceFault.undefined("a non-coherent load reads what this kernel wrote").at("thread " + thread);
+        }
+        long reader = history.readers[granule];
+        if (reader >= epoch) {
+            history.readers[granule] = reader == mine ? mine : epoch | SEVERAL_THREADS;
+        } else if (reader == 0 || reader >= firstEpochOfBlock) {
+            history.readers[granule] = mine;
         }
     }
 
@@ -81,12 +105,12 @@ public final class RaceWatch {
         long mine = epoch | thread;
         for (int i = at >>> granuleBits, end = (at + size) >>> granuleBits; i < end; i++) {
             if (conflicts(history.readers[i], mine)) {
-                throw race("overwrites what", history.readers[i], "read");
+                throw race(thread, "overwrites what", history.readers[i], "read");
             }
             if (!conflicts(history.writers[i], mine)) {
                 history.writers[i] = mine;
             } else if (changes) {
-                throw race("overwrites what", history.writers[i], "wrote");
+                throw race(thread, "overwrites what", history.writers[i], "wrote");
             }
         }
     }
@@ -95,14 +119,11 @@ public final class RaceWatch {
         return stamp >= epoch ? stamp != mine : stamp != 0 && stamp < firstEpochOfBlock;
     }
 
-    private DeviceFault race(String action, long stamp, String earlier) {
-        if (stamp < firstEpochOfBlock) {
-            return DeviceFault.undefined("data race: " + action + " another block " + earlier);
-        }
-        long thread = stamp & SEVERAL_THREADS;
-        String other = thread == SEVERAL_THREADS ? "other threads" : "thread " + thread;
-        return DeviceFault.undefined(
-                "data race: " + action + " " + other + " " + earlier + ", with no barrier between");
+    private DeviceFault race(int thread, String action, long stamp, String earlier) {
+        long otherThread = stamp & SEVERAL_THREADS;
+        String other = otherThread == SEVERAL_THREADS ? "other threads" : "thread " + otherThread;
+        String conflict = stamp < firstEpochOfBlock ? "another block " + earlier : other + " " + earlier + ", with no barrier between";
+        return DeviceFault.undefined("data race: " + action + " " + conflict).at("thread " + thread);
     }
 
     private History history(Page page) {
