@@ -55,8 +55,11 @@ import java.util.stream.IntStream;
 
 /** Appends the calls of a program to a script, node by node. */
 final class Translator {
-    /** A launch takes 4 KiB of parameters, and each operand needs up to two words per axis and one pointer. */
-    private static final int MAX_OPERAND_WORDS = 700;
+    /** A launch takes 1,024 words of parameters. This leaves enough for the extents and a window at any rank. */
+    private static final int MAX_OPERAND_WORDS = 600;
+
+    /** Besides a stride per axis: an aligned pointer, and the axes that a kernel may add. */
+    private static final int WORDS_PER_OPERAND = 6;
 
     private final Script script;
     private final Movement movement;
@@ -170,7 +173,7 @@ final class Translator {
     }
 
     private static boolean hasKernel(Composite composite, List<Placed> operands, Placed target) {
-        boolean parametersFit = operands.size() * (target.rank() + 6) <= MAX_OPERAND_WORDS;
+        boolean parametersFit = operands.size() * (target.rank() + WORDS_PER_OPERAND) <= MAX_OPERAND_WORDS;
         return switch (composite) {
             case Attention _ -> AttentionKernel.accepts(operands);
             case IntegerMatMul _ -> Products.hasZeroPointsPerLine(operands);
