@@ -2,6 +2,8 @@ package dev.tensite.bench;
 
 import dev.tensite.BadRequestException;
 import dev.tensite.TensiteException;
+import dev.tensite.bench.serve.ServeLoad;
+import dev.tensite.bench.serve.ServeOverhead;
 import dev.tensite.bench.targets.TargetsCommand;
 import dev.tensite.commands.cases.TestCase;
 import dev.tensite.commands.report.Terminal;
@@ -26,7 +28,9 @@ import picocli.CommandLine.Parameters;
             RoutingSweep.class,
             Scaling.class,
             SwapEndurance.class,
-            SwapLatency.class
+            SwapLatency.class,
+            ServeLoad.class,
+            ServeOverhead.class
         },
         description = "Times Tensite beside ONNX Runtime's Java API.")
 final class Main implements Callable<Integer> {

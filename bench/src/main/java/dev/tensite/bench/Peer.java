@@ -155,6 +155,15 @@ public final class Peer implements AutoCloseable {
             }
         }
 
+        /** Runs the call, and returns one of ONNX Runtime's outputs. */
+        public Tensor output(String name) {
+            try (OrtSession.Result theirs = session.run(inputs)) {
+                return fromPeer(theirs.get(name).orElseThrow());
+            } catch (OrtException failure) {
+                throw failed(failure);
+            }
+        }
+
         /** Says how a result differs from ONNX Runtime's; empty if all outputs agree. */
         public Optional<String> difference(Result ours, Tolerance tolerance) {
             try (OrtSession.Result theirs = session.run(inputs)) {

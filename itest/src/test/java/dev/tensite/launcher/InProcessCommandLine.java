@@ -14,8 +14,13 @@ public final class InProcessCommandLine implements AutoCloseable {
     public Outcome run(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = commands.run(new PrintWriter(out), new PrintWriter(err), arguments);
+        int status = run(out, err, arguments);
         return new Outcome(status, out.toString(), err.toString());
+    }
+
+    /** For a command whose output is wanted while it runs. */
+    public int run(StringWriter out, StringWriter err, String... arguments) {
+        return commands.run(new PrintWriter(out), new PrintWriter(err), arguments);
     }
 
     @Override

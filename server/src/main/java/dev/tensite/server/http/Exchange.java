@@ -185,7 +185,7 @@ final class Exchange {
 
     /** Closing on unread bytes resets the connection, and most clients would then see that in place of the response. */
     void discardBody() {
-        if (!sending || request.getContentLengthLong() < 0 && header("Transfer-Encoding") == null) {
+        if (!sending || (request.getContentLengthLong() < 0 && header("Transfer-Encoding") == null)) {
             return;
         }
         Deadline patience = Deadline.after(DISCARDING);

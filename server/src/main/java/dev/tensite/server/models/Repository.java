@@ -2,7 +2,6 @@ package dev.tensite.server.models;
 
 import dev.tensite.BadRequestException;
 import dev.tensite.TensiteException;
-import dev.tensite.TensorType;
 import dev.tensite.UnsupportedException;
 import java.io.File;
 import java.io.IOException;
@@ -174,7 +173,7 @@ public final class Repository implements AutoCloseable {
         String problem = null;
         slot.retryAt = Long.MAX_VALUE;
         try {
-            loaded = loader.load(id, file, likelyInputs(id), other -> read.put(other, Stamp.attributes(other)));
+            loaded = loader.load(id, file, predecessor(id, slot), other -> read.put(other, Stamp.attributes(other)));
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
             problem = describe(failure);
             if (!(failure instanceof BadRequestException || failure instanceof UnsupportedException)) {
@@ -201,13 +200,11 @@ public final class Repository implements AutoCloseable {
         }
     }
 
-    private Map<String, TensorType> likelyInputs(ModelId id) {
-        return catalog.models().getOrDefault(id.name(), List.of()).stream()
-                .flatMap(entry -> Stream.ofNullable(entry.serving()))
-                .map(ServedModel::lastInputs)
-                .filter(types -> !types.isEmpty())
-                .findFirst()
-                .orElse(Map.of());
+    private @Nullable ServedModel predecessor(ModelId id, Slot slot) {
+        if (slot.serving != null || catalog.versions(id.name()).isEmpty()) {
+            return slot.serving;
+        }
+        return catalog.find(id.name(), null);
     }
 
     /** Clients read this too, and where the folder lies is none of their business. */

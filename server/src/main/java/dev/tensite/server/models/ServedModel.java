@@ -41,7 +41,7 @@ public final class ServedModel {
         return since;
     }
 
-    /** The types of the latest inputs that it answered, for warming its successor. */
+    /** The types of the latest inputs that it answered, for trying its successor. */
     Map<String, TensorType> lastInputs() {
         return lastInputs;
     }

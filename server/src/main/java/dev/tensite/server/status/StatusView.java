@@ -171,7 +171,7 @@ record StatusView(
                 site.name(),
                 new Badge(health.state(), health.isReady() ? "good" : outTone),
                 readiness.requires(site.name()),
-                site.device(),
+                health.isAbsent() ? "" : site.device(),
                 Wording.sentence(health.detail()) + (health.restartNeeded() ? " (restart needed)" : ""),
                 site.revision(),
                 site.generation());
@@ -228,7 +228,11 @@ record StatusView(
     private static WayRow way(ModelTraffic.Way way, Instant now) {
         Route.Leg leg = way.latest();
         return new WayRow(
-                leg.site(), leg.decision(), leg.reason(), Wording.count(way.count()), When.of(way.time(), now));
+                leg.site(),
+                leg.decision(),
+                leg.reason(),
+                Wording.count(way.count()) + (way.count() == 1 ? " call" : " calls"),
+                When.of(way.time(), now));
     }
 
     private static DeoptRow deopt(Deopt deopt, Instant now) {

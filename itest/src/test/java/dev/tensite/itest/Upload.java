@@ -1,0 +1,35 @@
+package dev.tensite.itest;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A POST on a connection of its own, whose body goes out only as far as a test says. */
+final class Upload implements AutoCloseable {
+    private final Socket socket;
+
+    Upload(URI server, String path, long length, String... headers) throws IOException {
+        socket = new Socket(server.getHost(), server.getPort());
+        socket.setSoTimeout((int) Duration.ofMinutes(3).toMillis());
+        send("POST " + path + " HTTP/1.1\r\nHost: test\r\nConnection: close\r\nContent-Length: " + length + "\r\n"
+                + Stream.of(headers).map(header -> header + "\r\n").collect(Collectors.joining()) + "\r\n");
+    }
+
+    void send(String text) throws IOException {
+        socket.getOutputStream().write(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** The response with its head. */
+    String response() throws IOException {
+        return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public void close() throws IOException {
+        socket.close();
+    }
+}
