@@ -146,7 +146,7 @@ class ServeLimitsTest {
 
     @Test
     void aMistakeAtTheStartIsOneLine() throws IOException {
-        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
             assertMistake(
                     "cannot listen on 127.0.0.1 port",
                     "--models",

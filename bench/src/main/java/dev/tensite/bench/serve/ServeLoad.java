@@ -25,6 +25,7 @@ import picocli.CommandLine.Option;
         description = "Loads `tensite serve` through a device loss, a model's replacement and a swap. Needs Linux.")
 public final class ServeLoad implements Callable<Integer> {
     private static final int STEPS = 10;
+    private static final int SETTLED_STEPS = 4;
     private static final int OVERLOAD_CONNECTIONS = 400;
     private static final int UNAVAILABLE = 503;
     private static final Duration OVERLOAD = Duration.ofSeconds(10);
@@ -79,11 +80,14 @@ public final class ServeLoad implements Callable<Integer> {
         Load load = new Load(server.address(), connections, cases);
         try (load) {
             long start = System.nanoTime();
-            for (int step = 1; step <= STEPS; step++) {
+            int afterSwap = 0;
+            // On a slow machine the swap's checks take long, and the load goes on until memory has had time to level.
+            for (int step = 1; step <= STEPS || (afterSwap < SETTLED_STEPS && step <= 3 * STEPS); step++) {
                 Thread.sleep(Duration.ofSeconds(seconds)
                         .multipliedBy(step)
                         .dividedBy(STEPS)
                         .minusNanos(System.nanoTime() - start));
+                afterSwap += operator.metric(CPU_GENERATION) > generation ? 1 : 0;
                 ServerProcess.Memory now = server.memory();
                 memory.add(now);
                 List<Sample> soFar = load.samples();
@@ -99,7 +103,7 @@ public final class ServeLoad implements Callable<Integer> {
                         now.threads(),
                         disturb(server, step)));
             }
-            require(operator.metric(CPU_GENERATION) > generation, "the CPU site was not swapped");
+            require(afterSwap > 0, "the CPU site was not swapped");
         }
         List<Sample> samples = load.samples();
         summarise(samples);
@@ -114,30 +118,29 @@ public final class ServeLoad implements Callable<Integer> {
         // The heap must return to what it was before the replacement. Resident memory keeps the peak that a swap needs.
         require(memory.getLast().heap() <= memory.get(1).heap() * LEVEL, "the heap grew");
         require(
-                memory.getLast().resident() <= memory.get(STEPS - 4).resident() * LEVEL,
+                memory.getLast().resident()
+                        <= memory.get(memory.size() - SETTLED_STEPS).resident() * LEVEL,
                 "resident memory kept growing");
     }
 
     private static String disturb(ServerProcess server, int step) throws IOException, InterruptedException {
-        switch (step) {
+        return switch (step) {
             case 1 -> {
                 server.shell("settings " + DEVICE + ",device_loss=1");
-                return "The device is lost";
+                yield "The device is lost";
             }
             case 2 -> {
                 server.copyMiniLm();
                 // A doc_string (field 6) of one letter, so that the content differs.
                 Files.write(server.modelFile("minilm"), new byte[] {0x32, 1, 'b'}, StandardOpenOption.APPEND);
-                return "The model's file is overwritten";
+                yield "The model's file is overwritten";
             }
             case 3 -> {
                 server.deployCpuSite();
-                return "The CPU site's jar is deployed";
+                yield "The CPU site's jar is deployed";
             }
-            default -> {
-                return "";
-            }
-        }
+            default -> "";
+        };
     }
 
     private void overload(ServerProcess server, List<Load.Case> cases) throws InterruptedException {
