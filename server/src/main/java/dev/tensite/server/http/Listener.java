@@ -131,6 +131,8 @@ public final class Listener implements AutoCloseable {
         NetworkConnectionLimit limit = new NetworkConnectionLimit(MAX_CONNECTIONS, started);
         limit.setEndPointIdleTimeout(IDLE_WHEN_FULL.toMillis());
         LifeCycle.start(limit);
+        // A connector hands its listeners on only when it starts, and this one has.
+        started.getSelectorManager().addEventListener(limit);
         started.setAccepting(true);
         connector = started;
     }

@@ -16,6 +16,7 @@ public final class Documents {
     private static final int MAX_MESSAGE = 2000;
     private static final Gson GSON = new GsonBuilder()
             .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+            .disableHtmlEscaping()
             .create();
 
     private Documents() {}
