@@ -13,12 +13,19 @@ import dev.tensite.launcher.InProcessCommandLine;
 import dev.tensite.launcher.InProcessCommandLine.Outcome;
 import dev.tensite.launcher.Tensite;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -61,6 +68,24 @@ class ShellTest {
         Outcome outcome = shell(script, options);
         assertThat(outcome.status()).as("%s", outcome).isZero();
         return outcome.out();
+    }
+
+    /** No test has a terminal, so none would notice a prompt that cannot load its classes. */
+    @Test
+    void thePromptHasAllThatItNeedsOfJLine() throws IOException {
+        Path bundle = Checkout.launcherJars("export/tensite").stream()
+                .filter(jar -> jar.getFileName().toString().startsWith("shell"))
+                .findAny()
+                .orElseThrow();
+        Pattern reference = Pattern.compile("org/jline/(keymap|reader|terminal|utils)/[A-Z][A-Za-z]*(?=[;$])");
+        Set<String> needed = new TreeSet<>();
+        try (ZipFile jar = new ZipFile(bundle.toFile())) {
+            for (ZipEntry entry : Collections.list(jar.entries())) {
+                String content = new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1);
+                reference.matcher(content).results().forEach(found -> needed.add(found.group() + ".class"));
+            }
+            assertThat(needed).hasSizeGreaterThan(50).filteredOn(name -> jar.getEntry(name) == null).isEmpty();
+        }
     }
 
     @Test
