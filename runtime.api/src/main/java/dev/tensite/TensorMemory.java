@@ -29,6 +29,18 @@ public final class TensorMemory {
         return new Tensor(type, elements);
     }
 
+    /**
+     * An array that starts with the elements of a float32 tensor: the tensor's own memory if that is such an array, and
+     * otherwise a copy. Nobody may write to it.
+     *
+     * @since 1.1
+     */
+    public static float[] floats(Tensor tensor) {
+        MemorySegment bytes = tensor.bytes();
+        boolean atStart = tensor.elementType() == ElementType.FLOAT32 && bytes.address() == 0;
+        return atStart && bytes.heapBase().orElse(null) instanceof float[] own ? own : tensor.toFloatArray();
+    }
+
     /** A read-only view of a tensor's elements. */
     public static MemorySegment view(Tensor tensor) {
         return tensor.bytes().asReadOnly();

@@ -1,6 +1,6 @@
 /** What users call: a {@link dev.tensite.TensorRuntime} loads models, and a model turns tensors into a result. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.tensite;
 

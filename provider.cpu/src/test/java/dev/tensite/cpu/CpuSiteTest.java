@@ -15,6 +15,7 @@ import dev.tensite.core.trace.Term;
 import dev.tensite.core.trace.Trace;
 import dev.tensite.core.trace.WeightScope;
 import dev.tensite.cpu.kernel.Kernels;
+import dev.tensite.cpu.simd.VectorKernels;
 import dev.tensite.program.Constant;
 import dev.tensite.program.Program;
 import dev.tensite.program.Scope;
@@ -36,6 +37,8 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CpuSiteTest {
     private final CpuSite site = new CpuSite(Kernels.plain());
@@ -53,6 +56,31 @@ class CpuSiteTest {
             Term hidden = Gelu.of(mixed.matmul(source.weight(64, 600)).mul(0.02), false);
             return List.of(LayerNorm.of(hidden.matmul(source.weight(600, 64)).add(x), 1e-5, true));
         });
+    }
+
+    /** Such inputs are read where they lie, with nothing to spare after them, and such outputs are written in place. */
+    @ParameterizedTest
+    @CsvSource({"700, 7, 700", "67, 64, 67", "5, 1024, 5", "300, 30, 300"})
+    void largeOperandsAndResultsOfProductsNeedNoCopies(int rows, int depth, int columns) {
+        Random random = new Random(rows);
+        List<Tensor> inputs = List.of(Example.gaussian(random, rows, depth), Example.gaussian(random, depth, columns));
+        WeightScope scope = new WeightScope("products");
+        Program program = Trace.program(scope, inputs.stream().map(Tensor::type).toList(), (_, terms) -> {
+            Term product = terms.get(0).matmul(terms.get(1));
+            return List.of(product, product.max(0), product);
+        });
+        try (CpuSite plain = new CpuSite(Kernels.plain());
+                CpuSite vectors = new CpuSite(Kernels.cold(new VectorKernels()))) {
+            Example example = new Example(scope, program, inputs);
+            example.assertAgrees(vectors, 2e-6);
+            List<Tensor> first = example.runOn(plain, CallContext.unobserved());
+            float[] kept = first.getFirst().toFloatArray();
+            List<Tensor> others = inputs.stream()
+                    .map(input -> Example.gaussian(random, input.shape()))
+                    .toList();
+            new Example(scope, program, others).assertAgrees(plain, 2e-6);
+            assertThat(first.getFirst().toFloatArray()).isEqualTo(kept);
+        }
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.tensite.cpu.kernel.Kernels;
 import dev.tensite.cpu.memory.ArenaSize;
 import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Codec;
+import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Lifetimes;
 import dev.tensite.cpu.memory.Placed;
@@ -14,6 +15,7 @@ import dev.tensite.cpu.memory.Region;
 import dev.tensite.program.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the commands of one program and the memory that they need. */
@@ -22,6 +24,7 @@ public final class Assembly {
     private final Constants constants;
     private final int threads;
     private final Lifetimes lifetimes = new Lifetimes();
+    private final List<Script.Line> attaching = new ArrayList<>();
     private List<Script.Line> lines = new ArrayList<>();
     private @Nullable Node node;
     private int position;
@@ -91,6 +94,12 @@ public final class Assembly {
         position++;
     }
 
+    /** Has each call attach an array to its frame before any command runs, and returns the slot. */
+    public int attach(Function<Frame, float[]> array) {
+        attaching.add(new Script.Line(frame -> frame.attach(array.apply(frame)), "attach", null, false));
+        return attaching.size() - 1;
+    }
+
     /** Returns the commands that {@code body} appends, for the next command to run repeatedly. */
     public Script repeated(Runnable body) {
         List<Script.Line> outer = lines;
@@ -104,6 +113,7 @@ public final class Assembly {
     }
 
     public Script script() {
+        lines.addAll(0, attaching);
         return new Script(lines);
     }
 

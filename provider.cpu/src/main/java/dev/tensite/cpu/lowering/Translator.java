@@ -52,6 +52,7 @@ import dev.tensite.program.View;
 import dev.tensite.program.WindowReduce;
 import dev.tensite.program.WrapIndex;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -79,9 +80,10 @@ public final class Translator {
     /** Appends commands that read a frame's inputs, compute the program, and set the frame's outputs. */
     public static void translate(Program program, Assembly assembly) {
         Translator translator = new Translator(assembly);
+        BitSet readOtherwise = readOtherThanByProducts(program);
         List<Placed> inputs = new ArrayList<>();
         for (Value input : program.inputs()) {
-            inputs.add(translator.boundary.input(inputs.size(), input.type()));
+            inputs.add(translator.boundary.input(inputs.size(), input.type(), !readOtherwise.get(input.id())));
         }
         List<Placed> outputs = translator.inline(program, inputs);
         assembly.workFor(null);
@@ -89,6 +91,19 @@ public final class Translator {
             translator.boundary.output(
                     i, outputs.get(i), program.outputs().get(i).type());
         }
+    }
+
+    /** The ids of the values that are more than an operand of matrix products. */
+    private static BitSet readOtherThanByProducts(Program program) {
+        BitSet ids = new BitSet();
+        program.outputs().forEach(output -> ids.set(output.id()));
+        for (Node node : program.nodes()) {
+            Operation operation = node.operation() instanceof WithEpilogue fused ? fused.anchor() : node.operation();
+            for (int i = operation instanceof MatMul ? 2 : 0; i < node.inputs().size(); i++) {
+                ids.set(node.input(i).id());
+            }
+        }
+        return ids;
     }
 
     private List<Placed> inline(Program program, List<Placed> inputs) {

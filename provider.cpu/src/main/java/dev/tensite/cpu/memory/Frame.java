@@ -4,6 +4,7 @@ import dev.tensite.Tensor;
 import dev.tensite.cpu.pool.Job;
 import dev.tensite.cpu.pool.Team;
 import dev.tensite.site.CallContext;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ public final class Frame {
     private final @Nullable Scratch[] scratches;
     private float[] floats = new float[0];
     private long[] longs = new long[0];
+    private final List<float[]> attached = new ArrayList<>();
     private List<Tensor> inputs = List.of();
     private Tensor[] outputs = new Tensor[0];
     private CallContext context = CallContext.unobserved();
@@ -37,6 +39,19 @@ public final class Frame {
 
     void end() {
         begin(List.of(), Frames.NO_TENSORS, CallContext.unobserved(), 1);
+        if (!attached.isEmpty()) {
+            attached.clear();
+            forget();
+        }
+    }
+
+    /** Holds an array of the caller's until the call ends. Slots are numbered in the order of attaching. */
+    public void attach(float[] array) {
+        attached.add(array);
+    }
+
+    float[] attached(int slot) {
+        return attached.get(slot);
     }
 
     /** Makes the arena large enough. It grows in steps, since lengths tend to creep upwards. */

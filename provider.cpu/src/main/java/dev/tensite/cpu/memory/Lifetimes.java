@@ -59,7 +59,7 @@ public final class Lifetimes {
         BufferPlan plan = new BufferPlan(LINE);
         Queue<Region> live = new PriorityQueue<>(Comparator.comparingInt(region -> region.lastUse));
         for (Region region : regions) {
-            if (region.isWide() != wide) {
+            if (region.isWide() != wide || !region.isInArena()) {
                 continue;
             }
             while (!live.isEmpty() && live.element().lastUse < region.firstUse) {

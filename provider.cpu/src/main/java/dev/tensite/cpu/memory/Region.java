@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A stretch of floats or longs: either part of a call's arena, or an array of its own that holds a constant. */
+/**
+ * A stretch of floats or longs: part of a call's arena, an array of its own that holds a constant, or the array of one of
+ * a call's tensors.
+ */
 public final class Region {
     private final boolean wide;
     private final int size;
@@ -14,6 +17,11 @@ public final class Region {
     private float @Nullable [] floats;
     private long @Nullable [] longs;
     private int base;
+
+    /** Which of the arrays that are {@linkplain Frame#attach attached} to a frame holds the elements, or -1. */
+    private int slot = -1;
+
+    private boolean borrowed;
 
     // The positions of the first and the last command that touch a region of the arena.
     int firstUse = -1;
@@ -31,6 +39,14 @@ public final class Region {
     /** A region of the arena, whose place is decided when the plan is complete. */
     public static Region temporary(boolean wide, int size) {
         return new Region(wide, size, null);
+    }
+
+    /** The floats of an input where they lie. Unlike any other region it has no slack, and must not be written. */
+    public static Region borrowed(int slot, int size) {
+        Region region = temporary(false, size);
+        region.slot = slot;
+        region.borrowed = true;
+        return region;
     }
 
     /** Stands for a constant. It has no elements unless it is {@linkplain #share given} some. */
@@ -66,6 +82,19 @@ public final class Region {
         donors = others;
     }
 
+    /** Gives a region of the arena's floats an array for itself instead, which each call attaches. */
+    public void moveOut(int attached) {
+        slot = attached;
+    }
+
+    public boolean isInArena() {
+        return constant == null && !hasArray() && slot < 0;
+    }
+
+    public boolean isBorrowed() {
+        return borrowed;
+    }
+
     public boolean isWide() {
         return wide;
     }
@@ -89,7 +118,7 @@ public final class Region {
 
     public float[] floats(Frame frame) {
         float[] own = floats;
-        return own != null ? own : frame.floats();
+        return own != null ? own : slot < 0 ? frame.floats() : frame.attached(slot);
     }
 
     public long[] longs(Frame frame) {

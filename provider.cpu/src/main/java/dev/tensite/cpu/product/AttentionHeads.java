@@ -163,7 +163,9 @@ public final class AttentionHeads extends ParallelCommand {
         }
         for (int chunk = 0; chunk < keyShape.chunks().count(); chunk++) {
             scoring.load(frame, scratch, queries, head, row, rows, chunk);
-            scoring.multiply(a, rows, chunk, 0, count);
+            a.y.offset = keyShape.start(chunk, 0);
+            a.gap = keyShape.gap();
+            scoring.multiply(a, rows, chunk, count);
             Tiling.resume(a, scratch, count);
         }
         for (int i = 0; i < rows && count < padded; i++) {

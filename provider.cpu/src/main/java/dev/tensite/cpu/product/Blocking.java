@@ -29,10 +29,13 @@ record Blocking(Split rows, Split columns) {
      *
      * @param copied whether the left operand has to be copied, which each task does anew for all but a single chunk
      */
-    static Blocking of(int rowCount, PanelShape shape, boolean copied, int batches, int threads) {
+    static Blocking of(int rowCount, Panels right, boolean copied, int batches, int threads) {
+        PanelShape shape = right.shape();
         int width = shape.panelWidth();
         int most = Math.min(LEFT_BLOCK / shape.chunks().step(), MOST_ROWS);
-        if (shape.size() <= RESIDENT) {
+        if (right.isPackedByTasks()) {
+            most = rowCount;
+        } else if (shape.size() <= RESIDENT) {
             // Then short bands of whole rows keep the results in the nearest cache, and read and write memory in order.
             most = Math.clamp(SHORT_BAND / (shape.depth() + shape.columns()), 4 * Geometry.TILE_ROWS, most);
         }
@@ -42,7 +45,8 @@ record Blocking(Split rows, Split columns) {
         // With several chunks, each task starts new streams of weights, so tasks are larger.
         boolean single = shape.chunks().count() == 1;
         int results = single ? TILE : (copied ? 4 : 2) * TILE;
-        Split columns = Split.atMost(shape.columns(), results / rows.size(0), width);
+        int widest = right.isPackedByTasks() ? Tiling.GROUP / shape.chunks().step() : Integer.MAX_VALUE;
+        Split columns = Split.atMost(shape.columns(), Math.min(results / rows.size(0), widest), width);
         double work = (double) Math.max(rowCount, Geometry.TILE_ROWS) * shape.size();
         int wanted = threads == 1 ? 1 : Math.ceilDiv((single ? TASKS_PER_THREAD : 2) * threads, batches);
         wanted = (int) Math.min(wanted, work / SMALLEST_TASK);

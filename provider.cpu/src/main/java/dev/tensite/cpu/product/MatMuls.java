@@ -25,7 +25,7 @@ public final class MatMuls {
         Placed target = assembly.allocate(result.type(), shape);
         Ending ending = Ending.withBias(result.expression(), shape, shape.length - 1)
                 .withAddend(target, Axes.natural(shape.length));
-        multiply(assembly, "matmul", left, Panels.of(assembly, right), ending, false, target);
+        multiply(assembly, "matmul", left, Panels.of(assembly, right, rows(shape)), ending, false, target);
         return target;
     }
 
@@ -33,7 +33,7 @@ public final class MatMuls {
     public static Placed integers(Assembly assembly, List<Placed> operands, int[] shape, Epilogue epilogue) {
         Panels right = Panels.centred(assembly, operands.get(1), operands.get(3));
         if (right == null) {
-            right = Panels.ofCentredBytes(assembly, centred(assembly, operands.get(1), operands.get(3)));
+            right = Panels.ofCentredBytes(assembly, centred(assembly, operands.get(1), operands.get(3)), rows(shape));
         }
         Typed sums = integerSums(right.largestColumn());
         Typed result = epilogue.apply(sums);
@@ -42,6 +42,10 @@ public final class MatMuls {
         Ending ending = Ending.of(result.expression());
         multiply(assembly, "integer matmul", left, right, ending, sums.exact() == null, target);
         return target;
+    }
+
+    private static int rows(int[] shape) {
+        return Layout.rowMajor(shape).leading(shape.length - 1).size();
     }
 
     /** The tile of a product of centred bytes: floats if no sum can outgrow them, else longs. */
@@ -75,7 +79,7 @@ public final class MatMuls {
         Layout starts =
                 left.layout().leading(left.rank() - 1).broadcast(rows.shape()).merged();
         // With one right operand for all, the batches are simply more rows.
-        int height = right.batches().size() == 1 ? rows.size() : target.extent(-2);
+        int height = right.count() == 1 ? rows.size() : target.extent(-2);
         boolean wholeVectors =
                 !longSums && target.extent(-1) % assembly.geometry().lanes() == 0;
         Product product = new Product(

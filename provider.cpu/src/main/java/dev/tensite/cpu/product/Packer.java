@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings strided matrices into the form of a {@link PanelShape}. */
 final class Packer {
+    /** The rows of a wider matrix lie on different pages, and the prefetcher follows only so many of those at once. */
+    private static final int NARROW = 128;
+
+    private static final int FOLLOWED_ROWS = 32;
+
     private final PanelShape shape;
     private final int rowStride;
     private final int columnStride;
@@ -18,53 +23,70 @@ final class Packer {
     /** Set if whole rows of a full panel can be copied as they are. */
     private final @Nullable Kernel copy;
 
-    /** For matrices that are packed once, and so are not worth a vector kernel. */
-    Packer(PanelShape shape, Layout matrices) {
-        this(shape, matrices, 1, null);
-    }
-
-    /** For matrices that are packed in every call, and multiplied by {@code scale} meanwhile. */
+    /**
+     * For matrices that lie as the last two axes of a layout do.
+     *
+     * @param scale what the elements are multiplied by
+     * @param kernels null for matrices that are packed once, and so are not worth a vector kernel
+     */
     Packer(PanelShape shape, Layout matrices, float scale, @Nullable Kernels kernels) {
         this.shape = shape;
         this.scale = scale;
         rowStride = matrices.stride(-2);
         columnStride = matrices.stride(-1);
-        copy = kernels != null && columnStride == 1 && scale == 1
-                ? kernels.get(
-                        new KernelSpec.Strip(shape.width(0) / shape.geometry().lanes()))
-                : null;
+        int vectors = shape.width(0) / shape.geometry().lanes();
+        copy = kernels != null && columnStride == 1 && scale == 1 ? kernels.get(new KernelSpec.Strip(vectors)) : null;
     }
 
     /** Packs a whole matrix. */
     void pack(Arguments a, float[] source, int at, float[] target, int base) {
-        for (int column = 0; column < shape.columns(); column += shape.panelWidth()) {
-            packPanel(a, source, at, target, base, column);
+        for (int chunk = 0; chunk < shape.chunks().count(); chunk++) {
+            a.y.set(source, at, 0);
+            a.z.set(target, base + shape.start(chunk, 0), shape.gap());
+            pack(a, chunk, 0, shape.columns());
         }
     }
 
-    /** Packs the panel that starts at a column. */
-    void packPanel(Arguments a, float[] source, int at, float[] target, int base, int column) {
-        int width = shape.width(column);
-        int count = Math.min(width, shape.columns() - column);
-        int gap = shape.gap();
+    /**
+     * Packs one chunk of the panels from a column on. The matrix starts at y of the arguments, and the streams of the
+     * packed panels are the rows of z.
+     */
+    void pack(Arguments a, int chunk, int column, int columns) {
+        int terms = shape.chunks().size(chunk);
+        int slice = columnStride == 1 && shape.columns() > NARROW ? FOLLOWED_ROWS : terms;
         int streams = shape.geometry().streams();
-        for (int chunk = 0; chunk < shape.chunks().count(); chunk++) {
-            int terms = shape.chunks().size(chunk);
-            int room = shape.geometry().padTerms(terms) / streams * width;
-            for (int stream = 0; stream < streams; stream++) {
-                int from = at + (shape.chunks().start(chunk) + stream) * rowStride + column * columnStride;
-                int to = base + stream * gap + shape.start(chunk, column);
-                a.rows = Math.ceilDiv(terms - stream, streams);
-                // Stale values in unused lanes could be subnormal, which is slow on some processors.
-                Arrays.fill(target, count < width ? to : to + a.rows * width, to + room, 0);
-                a.x.set(source, from, streams * rowStride);
-                a.out.set(target, to, width);
-                if (copy != null && count == shape.width(0)) {
-                    copy.run(a);
-                } else {
-                    gather(a, count);
-                }
+        int depth = shape.geometry().padTerms(terms) / streams;
+        for (int term = 0; term < terms; term += slice) {
+            int from = a.y.offset + (shape.chunks().start(chunk) + term) * rowStride + column * columnStride;
+            for (int done = 0; done < columns; done += shape.panelWidth()) {
+                int width = shape.width(column + done);
+                a.x.set(a.y.floats, from + done * columnStride, streams * rowStride);
+                a.out.set(a.z.floats, a.z.offset + done * depth + term / streams * width, width);
+                deal(a, Math.min(slice, terms - term), Math.min(width, columns - done));
             }
+        }
+    }
+
+    /** Deals some rows of one panel to the streams. */
+    private void deal(Arguments a, int terms, int count) {
+        int streams = shape.geometry().streams();
+        int width = a.out.stride;
+        int shift = Integer.numberOfTrailingZeros(streams);
+        int trips = (terms + streams - 1) >> shift;
+        for (int stream = 0; stream < streams; stream++) {
+            a.rows = (terms + streams - 1 - stream) >> shift;
+            if (count < width || a.rows < trips) {
+                // Stale values in unused lanes could be subnormal, which is slow on some processors.
+                int from = count < width ? a.out.offset : a.out.offset + a.rows * width;
+                Arrays.fill(a.out.floats, from, a.out.offset + trips * width, 0);
+            }
+            if (copy != null && count == shape.width(0)) {
+                copy.run(a);
+            } else {
+                gather(a, count);
+            }
+            a.x.offset += rowStride;
+            a.out.offset += a.z.stride;
         }
     }
 

@@ -4,10 +4,9 @@ import dev.tensite.ElementType;
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;
 import dev.tensite.cpu.command.Assembly;
-import dev.tensite.cpu.command.ParallelCommand;
 import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Arguments;
-import dev.tensite.cpu.kernel.Kernels;
+import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
@@ -18,26 +17,58 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Packed right operands.
- *
- * @param batches where in the region the matrix of each batch starts
- * @param largestColumn no column has a larger sum of absolute values; known only for integers
- */
-public record Panels(Region region, PanelShape shape, Layout batches, long largestColumn) {
+/** The right operands of a batch of products, which tiles read as packed panels. */
+public final class Panels {
     static final int LARGEST_CENTRED_BYTE = 255;
 
     /** This many products of centred bytes add up exactly in a float. */
     private static final int EXACT_TERMS = 256;
 
-    /** Packs {@code [batches..., depth, columns]}: once if it is a constant, else by a command. */
-    public static Panels of(Assembly assembly, Placed matrices) {
-        return of(assembly, matrices, new PanelShape(assembly.geometry(), matrices.extent(-2), matrices.extent(-1)));
+    /** A product with no more rows than this is one band, whose tasks pack their own panels straight into the cache. */
+    private static final int ONE_BAND = 288;
+
+    private final Region region;
+    private final PanelShape shape;
+    private final Layout batches;
+    private final long largestColumn;
+    private final @Nullable Packer packer;
+
+    /** For matrices that lie packed, one after the other. */
+    public Panels(Region region, PanelShape shape, int count) {
+        this(region, shape, spaced(new int[] {count}, shape.size()), Long.MAX_VALUE, null);
+    }
+
+    /**
+     * For any matrices.
+     *
+     * @param batches where in the region the matrix of each batch starts
+     * @param largestColumn no column has a larger sum of absolute values; known only for integers
+     * @param packer set if the matrices are not packed yet
+     */
+    private Panels(Region region, PanelShape shape, Layout batches, long largestColumn, @Nullable Packer packer) {
+        this.region = region;
+        this.shape = shape;
+        this.batches = batches;
+        this.largestColumn = largestColumn;
+        this.packer = packer;
+    }
+
+    /**
+     * Packs {@code [batches..., depth, columns]}: once if it is a constant, else in each call.
+     *
+     * @param rows how many rows, over all batches, the matrices multiply
+     */
+    public static Panels of(Assembly assembly, Placed matrices, int rows) {
+        return of(
+                assembly,
+                matrices,
+                rows,
+                new PanelShape(assembly.geometry(), matrices.extent(-2), matrices.extent(-1)));
     }
 
     /** The same in chunks whose sums are exact. */
-    static Panels ofCentredBytes(Assembly assembly, Placed matrices) {
-        return of(assembly, matrices, exactShape(assembly, matrices));
+    static Panels ofCentredBytes(Assembly assembly, Placed matrices, int rows) {
+        return of(assembly, matrices, rows, exactShape(assembly, matrices));
     }
 
     private static PanelShape exactShape(Assembly assembly, Placed matrices) {
@@ -46,25 +77,30 @@ public record Panels(Region region, PanelShape shape, Layout batches, long large
         return new PanelShape(assembly.geometry(), chunks, matrices.extent(-1));
     }
 
-    private static Panels of(Assembly assembly, Placed matrices, PanelShape shape) {
+    private static Panels of(Assembly assembly, Placed matrices, int rows, PanelShape shape) {
         Layout layout = matrices.layout();
         Layout sources = layout.leading(layout.rank() - 2);
         int size = totalSize(shape, sources.size());
         Region packed = assembly.constants().packed(matrices, shape, Region.class, (elements, weights) -> {
             Region room = weights.allocate(size);
-            Packer packer = new Packer(shape, layout);
+            Packer packer = new Packer(shape, layout, 1, null);
             for (int batch = 0; batch < sources.size(); batch++) {
                 int base = room.base() + batch * shape.size();
                 packer.pack(new Arguments(), elements, sources.offsetOf(batch), room.ownFloats(), base);
             }
             return room;
         });
+        long largest = (long) LARGEST_CENTRED_BYTE * shape.depth();
+        if (packed == null && rows / sources.size() <= ONE_BAND) {
+            return new Panels(
+                    matrices.region(), shape, sources, largest, new Packer(shape, layout, 1, assembly.kernels()));
+        }
         if (packed == null) {
             packed = Region.temporary(false, size);
-            assembly.add("pack", new Pack(assembly.kernels(), matrices, shape, packed), matrices.region(), packed);
+            assembly.add(
+                    "pack", new PackPanels(assembly.kernels(), matrices, shape, packed), matrices.region(), packed);
         }
-        return new Panels(
-                packed, shape, spaced(sources.shape(), shape.size()), (long) LARGEST_CENTRED_BYTE * shape.depth());
+        return new Panels(packed, shape, spaced(sources.shape(), shape.size()), largest, null);
     }
 
     /** The size of several packed matrices. */
@@ -73,7 +109,7 @@ public record Panels(Region region, PanelShape shape, Layout batches, long large
     }
 
     /** Row-major positions that are {@code step} apart. */
-    public static Layout spaced(int[] extents, int step) {
+    private static Layout spaced(int[] extents, int step) {
         int[] shape = Arrays.copyOf(extents, extents.length + 1);
         shape[extents.length] = step;
         return Layout.rowMajor(shape).leading(extents.length);
@@ -101,52 +137,48 @@ public record Panels(Region region, PanelShape shape, Layout batches, long large
             };
             shape.pack(centred, room.ownFloats(), room.base());
             long largest = Arrays.stream(sums).max().orElse(0);
-            return new Panels(room, shape, Layout.rowMajor(), largest);
+            return new Panels(room, shape, Layout.rowMajor(), largest, null);
         });
     }
 
     Panels broadcast(int[] batchShape) {
-        return new Panels(region, shape, batches.broadcast(batchShape).merged(), largestColumn);
+        return new Panels(region, shape, batches.broadcast(batchShape).merged(), largestColumn, packer);
     }
 
-    /** Packs matrices that are computed in the call. */
-    private static final class Pack extends ParallelCommand {
-        private final Placed matrices;
-        private final Layout sources;
-        private final PanelShape shape;
-        private final Packer packer;
-        private final Region target;
-        private final int panelsEach;
-        private final Split panels;
+    public Region region() {
+        return region;
+    }
 
-        Pack(Kernels kernels, Placed matrices, PanelShape shape, Region target) {
-            packer = new Packer(shape, matrices.layout(), 1, kernels);
-            this.matrices = matrices;
-            this.shape = shape;
-            this.target = target;
-            sources = matrices.layout().leading(matrices.rank() - 2).merged();
-            int width = shape.panelWidth();
-            panelsEach = Math.ceilDiv(shape.columns(), width);
-            panels = Split.tasks(sources.size() * panelsEach, (long) shape.depth() * width);
-        }
+    public PanelShape shape() {
+        return shape;
+    }
 
-        @Override
-        protected int tasks() {
-            return panels.count();
-        }
+    int count() {
+        return batches.size();
+    }
 
-        @Override
-        protected void runTask(Frame frame, int task, Scratch scratch) {
-            for (int panel = panels.start(task); panel < panels.end(task); panel++) {
-                int batch = panel / panelsEach;
-                packer.packPanel(
-                        scratch.loading,
-                        matrices.region().floats(frame),
-                        matrices.region().base() + sources.offsetOf(batch),
-                        target.floats(frame),
-                        target.base() + batch * shape.size(),
-                        panel % panelsEach * shape.panelWidth());
-            }
+    long largestColumn() {
+        return largestColumn;
+    }
+
+    boolean isPackedByTasks() {
+        return packer != null;
+    }
+
+    /** Points {@code y} and {@code gap} of the scratch's arguments at one chunk of the panels from a column on. */
+    void load(Frame frame, Scratch scratch, int batch, int chunk, int column, int columns) {
+        Arguments a = scratch.arguments;
+        if (packer == null) {
+            region.point(a.y, frame, batches.offsetOf(batch) + shape.start(chunk, column), 0);
+            a.gap = shape.gap();
+            return;
         }
+        Geometry geometry = shape.geometry();
+        a.gap = Geometry.spread(
+                geometry.pad(columns) * geometry.padTerms(shape.chunks().size(chunk)) / geometry.streams());
+        a.y.set(scratch.floats(Scratch.Use.RIGHT, geometry.streams() * a.gap), 0, 0);
+        region.point(scratch.loading.y, frame, batches.offsetOf(batch), 0);
+        scratch.loading.z.set(a.y.floats, 0, a.gap);
+        packer.pack(scratch.loading, chunk, column, columns);
     }
 }

@@ -24,7 +24,7 @@ public final class Product extends ParallelCommand {
     private final Destination destination;
     private final Tiling tiling;
     private final int chunks;
-    private final boolean copied;
+
     private final Split rows;
     private final Split columns;
 
@@ -42,8 +42,8 @@ public final class Product extends ParallelCommand {
         this.destination = destination;
         PanelShape shape = right.shape();
         chunks = shape.chunks().count();
-        copied = !left.isInPlace();
-        Blocking blocking = Blocking.of(batches.rows, shape, copied, batches.count, assembly.threads());
+
+        Blocking blocking = Blocking.of(batches.rows, right, !left.isInPlace(), batches.count, assembly.threads());
         rows = blocking.rows();
         columns = blocking.columns();
         tiling = new Tiling(assembly.kernels(), shape, rows);
@@ -71,7 +71,7 @@ public final class Product extends ParallelCommand {
         a.out.follow(scratch.tile, false);
         destination.pointAtStart(a.start, frame, scratch, resultColumn, width);
         a.adds = destination.pointAtAddend(a.z, frame, resultRow, resultColumn);
-        right.region().point(a.y, frame, right.batches().offsetOf(batch), 0);
+
         for (int chunk = 0; chunk < chunks; chunk++) {
             if (chunks > 1 || !scratch.holdsLeft(frame, task / columns.count())) {
                 tiling.load(frame, scratch, left, batch, row, height, chunk);
@@ -79,7 +79,8 @@ public final class Product extends ParallelCommand {
             if (chunk == 1 && !longSums) {
                 Tiling.resume(a, scratch, width);
             }
-            tiling.multiply(a, height, chunk, column, width);
+            right.load(frame, scratch, batch, chunk, column, width);
+            tiling.multiply(a, height, chunk, width);
             if (longSums) {
                 addToLongs(scratch, a.out.floats, height * a.out.stride, chunk == 0);
             }

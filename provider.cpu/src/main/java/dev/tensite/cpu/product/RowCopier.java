@@ -22,6 +22,11 @@ public final class RowCopier {
         }
     }
 
+    /** One that reads nothing beyond a row. */
+    static RowCopier exact(Kernels kernels) {
+        return new RowCopier(kernels, Integer.MAX_VALUE);
+    }
+
     /** Copies to {@code a.out}, and may read and write up to a vector beyond each row. */
     public void copy(Arguments a, float[] source, int from, int stride, int rows, int length) {
         int vectors = Math.ceilDiv(length, lanes);

@@ -33,7 +33,11 @@ public final class StridedRows implements Left {
         boolean whole = right.depth() == right.geometry().padTerms(right.depth());
         boolean crowded = this.starts.stride(-1) % PAGE == 0 && right.columns() >= WORTH_COPYING && rowsPerBatch > 1;
         boolean inPlace = whole && !crowded && this.starts.extent(-1) % rowsPerBatch == 0;
-        copier = inPlace ? null : new RowCopier(kernels, right.depth());
+        if (inPlace) {
+            copier = null;
+        } else {
+            copier = region.isBorrowed() ? RowCopier.exact(kernels) : new RowCopier(kernels, right.depth());
+        }
     }
 
     @Override

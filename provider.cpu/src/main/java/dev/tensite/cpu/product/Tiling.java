@@ -12,7 +12,7 @@ import dev.tensite.cpu.memory.Scratch;
 /** Covers a block of a product with register tiles, one chunk of terms at a time. */
 public final class Tiling {
     /** Elements of the panels that stay in the second-level cache while all rows pass them. */
-    private static final int GROUP = 49_152;
+    static final int GROUP = 49_152;
 
     private final PanelShape shape;
     private final int panelWidth;
@@ -76,14 +76,20 @@ public final class Tiling {
         a.adds = false;
     }
 
-    /** Computes all chunks of a block, for rows of x that hold all terms, and zeros after them. Changes the arguments. */
+    /**
+     * Computes all chunks of a block, with y at the start of the packed matrix, for rows of x that hold all terms and zeros
+     * after them. Changes the arguments.
+     */
     public void multiplyAll(Arguments a, Scratch scratch, int rows, int column, int columns) {
+        int matrix = a.y.offset;
+        a.gap = gap;
         for (int chunk = 0; chunk < shape.chunks().count(); chunk++) {
             if (chunk > 0) {
                 resume(a, scratch, columns);
                 a.x.offset += shape.chunks().step();
             }
-            multiply(a, rows, chunk, column, columns);
+            a.y.offset = matrix + shape.start(chunk, column);
+            multiply(a, rows, chunk, columns);
         }
     }
 
@@ -94,28 +100,20 @@ public final class Tiling {
         a.adds = true;
     }
 
-    /**
-     * Computes one chunk of a block as a {@link KernelSpec.Tile} does, with y at the start of the packed matrix. The blocks
-     * of the arguments are left as they were.
-     *
-     * @param column where the block starts, which is the start of a panel
-     */
-    public void multiply(Arguments a, int rows, int chunk, int column, int columns) {
-        int packed = a.y.offset;
-        a.gap = gap;
+    /** Computes one chunk of a block as a {@link KernelSpec.Tile} does. Of the blocks of the arguments, only y moves. */
+    void multiply(Arguments a, int rows, int chunk, int columns) {
         a.depth = shape.geometry().padTerms(shape.chunks().size(chunk));
         int padded = shape.geometry().pad(columns);
         int done = 0;
         while (done < padded) {
             int whole = (padded - done) / panelWidth * panelWidth;
             a.columns = whole == 0 ? padded - done : Math.min(whole, group);
-            a.y.offset = packed + shape.start(chunk, column + done);
             passRows(a, rows);
+            a.y.offset += a.columns * a.depth / shape.geometry().streams();
             moveRight(a, a.columns);
             done += a.columns;
         }
         moveRight(a, -padded);
-        a.y.offset = packed;
     }
 
     /** Takes all rows past a group of panels, in tiles of nearly equal height: a flat one would leave multipliers idle. */

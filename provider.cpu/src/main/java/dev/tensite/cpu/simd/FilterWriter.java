@@ -45,8 +45,8 @@ final class FilterWriter {
             Index position = code.let(next.min(positions.plus(-POSITIONS)));
             Index origin = code.let(first.plus(position.times(step)).times(x.stride()));
             code.loop(Index.of(0), columns, LANES, channel -> {
-                Lanes bias = code.let(load(start, start.offset().plus(channel)));
-                Arrays.setAll(sums, _ -> code.let(bias));
+                Lanes bias = code.hold(load(start, start.offset().plus(channel)));
+                Arrays.setAll(sums, _ -> code.hold(bias));
                 code.loop(Index.of(0), entries, 2, entry -> {
                     Index line = code.let(x.offset().plus(Routine.offset(entry)).plus(channel));
                     Index weights = code.let(
@@ -65,21 +65,22 @@ final class FilterWriter {
     /** Loads each element under the windows once, unless it is in the padding, and adds it to all that cover it. */
     private void addLine(Index line, Index end, Index origin, Index weightsAt) {
         Lanes[] weights = new Lanes[size];
-        Arrays.setAll(weights, tap -> code.let(load(y, weightsAt.plus(y.stride().times(tap)))));
+        Arrays.setAll(
+                weights, tap -> code.hold(load(y, weightsAt.plus(y.stride().times(tap)))));
         int span = (POSITIONS - 1) * step + size;
         int margin = size / 2;
         Index.Variable at = code.let(origin.plus(x.stride().times(margin)));
         // The elements that are always there come first, so that the checks on their array serve the others too.
         for (int element = margin; element < span - margin; element++) {
-            addElement(element, code.let(load(x, at)), weights);
+            addElement(element, code.hold(load(x, at)), weights);
             code.set(at, at.plus(x.stride()));
         }
         for (int i = 0; i < margin; i++) {
             int left = i;
             int right = span - margin + i;
             Index before = code.let(origin.plus(x.stride().times(i)));
-            code.ifAtMost(line, before, () -> addElement(left, code.let(load(x, before)), weights));
-            code.ifLess(at, end, () -> addElement(right, code.let(load(x, at)), weights));
+            code.ifAtMost(line, before, () -> addElement(left, code.hold(load(x, before)), weights));
+            code.ifLess(at, end, () -> addElement(right, code.hold(load(x, at)), weights));
             code.set(at, at.plus(x.stride()));
         }
     }

@@ -78,7 +78,7 @@ final class Routine {
 
     /** An int field of the arguments. */
     Index argument(String name) {
-        return let((Index) c -> c.aload(1).getfield(ARGUMENTS, name, CD_int));
+        return let(c -> c.aload(1).getfield(ARGUMENTS, name, CD_int));
     }
 
     /** A block of the arguments. */
@@ -110,7 +110,7 @@ final class Routine {
         return variable;
     }
 
-    Lanes.Variable let(Lanes value) {
+    Lanes.Variable hold(Lanes value) {
         Lanes.Variable variable = new Lanes.Variable(code.allocateLocal(TypeKind.REFERENCE));
         set(variable, value);
         return variable;

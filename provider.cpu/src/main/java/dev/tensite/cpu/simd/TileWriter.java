@@ -91,9 +91,9 @@ final class TileWriter {
 
     private void begin(Index column) {
         for (int vector = 0; vector < vectors; vector++) {
-            Lanes first = code.let(load(start, start.offset().plus(column).plus(vector * LANES)));
+            Lanes first = code.hold(load(start, start.offset().plus(column).plus(vector * LANES)));
             for (Lanes.Variable[] row : sums) {
-                row[vector] = code.let(first);
+                row[vector] = code.hold(first);
             }
         }
     }
@@ -101,14 +101,14 @@ final class TileWriter {
     private void addTerm(Index[] rows, Index k, int term, Index panelRow) {
         code.orderLoads();
         Lanes[] weights = new Lanes[vectors];
-        Arrays.setAll(weights, vector -> code.let(load(y, panelRow.plus(vector * LANES))));
+        Arrays.setAll(weights, vector -> code.hold(load(y, panelRow.plus(vector * LANES))));
         code.orderLoads();
         for (int row = 0; row < height; row++) {
             // The compiler puts off the last term's arithmetic, whose results only the next trip needs.
             if (row > 0 && row % factorsAtOnce == 0 && (fenced || term == STREAMS - 1)) {
                 code.finishArithmetic(k);
             }
-            Lanes factor = code.let(broadcast(x, rows[row].plus(k).plus(term)));
+            Lanes factor = code.hold(broadcast(x, rows[row].plus(k).plus(term)));
             for (int vector = 0; vector < vectors; vector++) {
                 code.set(sums[row][vector], weights[vector].fma(factor, sums[row][vector]));
             }

@@ -71,7 +71,7 @@ final class WinogradWriter {
             code.loop(Index.of(0), code.argument("rows"), 1, patch -> {
                 Index from = code.let(x.offset().plus(x.stride().times(patch)));
                 Index to = code.let(out.offset().plus(out.stride().times(patch).times(2)));
-                Lanes.Variable total = code.let(load(z, z.offset()));
+                Lanes.Variable total = code.hold(load(z, z.offset()));
                 code.loopAtLeastOnce(Index.of(0), columns, LANES, channel -> {
                     Lanes[][] lines = new Lanes[4][];
                     for (int row = 0; row < 4; row++) {
@@ -96,14 +96,14 @@ final class WinogradWriter {
 
     private static Lanes[] collect(Routine code, Lanes[] points) {
         return new Lanes[] {
-            code.let(points[0].plus(points[1]).plus(points[2])),
-            code.let(points[1].minus(points[2]).minus(points[3]))
+            code.hold(points[0].plus(points[1]).plus(points[2])),
+            code.hold(points[1].minus(points[2]).minus(points[3]))
         };
     }
 
     private static Lanes[] four(Routine code, IntFunction<Lanes> value) {
         Lanes[] values = new Lanes[4];
-        Arrays.setAll(values, i -> code.let(value.apply(i)));
+        Arrays.setAll(values, i -> code.hold(value.apply(i)));
         return values;
     }
 }

@@ -157,12 +157,13 @@ public final class Convolutions {
             return region;
         });
         if (packed != null) {
-            return new Panels(packed, shape, Panels.spaced(new int[] {groups}, shape.size()), Long.MAX_VALUE);
+            return new Panels(packed, shape, groups);
         }
         Placed dense = Pipelines.rearrange(assembly, weights, channelsLast);
         return Panels.of(
                 assembly,
-                dense.with(Layout.rowMajor(groups, columns, shape.depth()).select(0, 2, 1)));
+                dense.with(Layout.rowMajor(groups, columns, shape.depth()).select(0, 2, 1)),
+                target.size() / columns);
     }
 
     private void depthwise(Placed operand) {
