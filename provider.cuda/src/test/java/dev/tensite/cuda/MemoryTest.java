@@ -135,6 +135,17 @@ class MemoryTest extends OnEmulator {
     }
 
     @Test
+    void programsThatComeAndGoDoNotEvictTheKernelsOfOneThatIsPrepared() {
+        start(Machine.standard(), new Engine.Sizes(1, 2, MIB));
+        Subject waiting = subject(Term::neg, 8);
+
+        Stream.<UnaryOperator<Term>>of(Term::abs, x -> x.add(x), x -> x.mul(x))
+                .forEach(body -> subject(body, 8).close());
+
+        assertThat(during(() -> waiting.run(1)).moduleLoads()).isZero();
+    }
+
+    @Test
     void theKernelCacheIsBoundedThoughEveryExecutableStaysOpen() {
         start(Machine.standard(), new Engine.Sizes(1, 2, MIB));
         List<Subject> subjects = Stream.<UnaryOperator<Term>>of(

@@ -8,7 +8,6 @@ import dev.tensite.cuda.driver.DeviceBlock;
 import dev.tensite.cuda.driver.Timeline;
 import dev.tensite.cuda.memory.Arenas;
 import dev.tensite.cuda.memory.DeviceMemory;
-import dev.tensite.cuda.plan.Launch;
 import dev.tensite.cuda.plan.Plan;
 import dev.tensite.program.Scope;
 import dev.tensite.site.CallContext;
@@ -24,7 +23,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs plans on one GPU, and owns all that is kept there for them. Thread-safe. */
@@ -82,11 +80,9 @@ public final class Engine implements AutoCloseable {
     /** Compiles the kernels of a plan that are not compiled yet. Weights go up with the first run. */
     public Executable prepare(Plan plan) {
         return holding(() -> {
-            Stream.concat(plan.spares().stream(), plan.launches().stream().map(Launch::kernel))
-.distinct()
-                    .forEach(kernel -> residents.claim(kernel).close());
-            Routine routine = new Routine(plan, graphs::dropFor);
+            Routine routine = new Routine(plan, residents.claimAll(plan), ticks.incrementAndGet(), graphs::dropFor);
             routines.add(routine);
+            shedKernels();
             return new Prepared(routine);
         });
     }

@@ -6,10 +6,14 @@ import dev.tensite.cuda.driver.LoadedKernel;
 import dev.tensite.cuda.memory.DeviceMemory;
 import dev.tensite.cuda.memory.Store;
 import dev.tensite.cuda.plan.Kernel;
+import dev.tensite.cuda.plan.Launch;
+import dev.tensite.cuda.plan.Plan;
 import dev.tensite.cuda.plan.Weight;
 import dev.tensite.program.Scope;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The kernels and weights that are on the device, each once, whatever the plans and shapes that use them. */
 final class Residents {
@@ -28,6 +32,20 @@ final class Residents {
 
     Store<Kernel, LoadedKernel>.Claim claim(Kernel kernel) {
         return kernels.claim(kernel, _ -> LoadedKernel.load(context, kernel.name(), kernel.ptx()));
+    }
+
+    /** Claims each kernel of a plan, and those that the same model would launch for other extents. */
+    List<Store<Kernel, LoadedKernel>.Claim> claimAll(Plan plan) {
+        List<Store<Kernel, LoadedKernel>.Claim> claims = new ArrayList<>();
+        try {
+            Stream.concat(plan.launches().stream().map(Launch::kernel), plan.spares().stream())
+                    .distinct()
+                    .forEach(kernel -> claims.add(claim(kernel)));
+            return claims;
+        } catch (RuntimeException | Error e) {
+            claims.forEach(Store.Claim::close);
+            throw e;
+        }
     }
 
     Store<Weight, DeviceBlock>.Claim claim(Weight weight, Lane lane, Traffic traffic) {

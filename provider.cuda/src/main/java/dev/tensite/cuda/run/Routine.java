@@ -2,6 +2,9 @@ package dev.tensite.cuda.run;
 
 import dev.tensite.core.reuse.Command;
 import dev.tensite.core.reuse.Segment;
+import dev.tensite.cuda.driver.LoadedKernel;
+import dev.tensite.cuda.memory.Store;
+import dev.tensite.cuda.plan.Kernel;
 import dev.tensite.cuda.plan.Plan;
 import dev.tensite.cuda.plan.Weight;
 import java.util.ArrayList;
@@ -23,12 +26,18 @@ final class Routine {
     private final Consumer<Routine> beforeUnbinding;
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicInteger running = new AtomicInteger();
+    
+    /** Keeps what was compiled for the plan from being evicted by programs that come and go, as in a swap's checks. */
+    private List<Store<Kernel, LoadedKernel>.Claim> compiled;
+
     private @Nullable Binding binding;
     private volatile long lastEntered;
     private volatile boolean hasRun;
 
-    Routine(Plan plan, Consumer<Routine> beforeUnbinding) {
+    Routine(Plan plan, List<Store<Kernel, LoadedKernel>.Claim> compiled, long tick, Consumer<Routine> beforeUnbinding) {
         this.plan = plan;
+        this.compiled = compiled;
+        this.lastEntered = tick;
         this.beforeUnbinding = beforeUnbinding;
         this.segments = segmentsOf(plan);
         this.deviceBytes = plan.arenaBytes()
@@ -110,8 +119,13 @@ final class Routine {
     void unbind() {
         lock.lock();
         try {
+            if (running.get() > 0) {
+                return;
+            }
+            compiled.forEach(Store.Claim::close);
+            compiled = List.of();
             Binding bound = binding;
-            if (bound != null && running.get() == 0) {
+            if (bound != null) {
                 binding = null;
                 beforeUnbinding.accept(this);
                 bound.close();
