@@ -17,8 +17,7 @@ final class ConformancePart {
         int processes = stage.sized(Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, MOST_PROCESSES), 1);
         List<Process> running = new ArrayList<>();
         for (int share = 0; share < processes; share++) {
-            // Every name is in exactly one share, by the remainder of its length.
-            String names = stage.sized("^(.{" + processes + "})*.{" + share + "}$", "^(softmax|gather)");
+            String names = stage.sized(namesOf(share, processes), "^(softmax|gather)");
             running.add(stage.command(output(stage, share), "selftest", "--site", Stage.CUDA, "--only", names));
         }
         int passed = 0;
@@ -34,6 +33,11 @@ final class ConformancePart {
         }
         findings.require(failed.isEmpty(), failed.size() + " cases failed");
         findings.require(passed > 0, "no case passed");
+    }
+
+    /** A pattern for one share of the cases. Every name is in exactly one, by the remainder of its length. */
+    static String namesOf(int share, int shares) {
+        return "^(.{" + shares + "})*.{" + share + "}$";
     }
 
     private static Path output(Stage stage, int share) {
