@@ -15,7 +15,15 @@ import java.util.Locale;
  * @param physical whether the figures are those of a GPU
  * @param build the commit from which the archive was packed
  */
-record Report(int format, String notice, boolean physical, boolean passed, String started, String build, Host host, List<Outcome> parts) {
+record Report(
+        int format,
+        String notice,
+        boolean physical,
+        boolean passed,
+        String started,
+        String build,
+        Host host,
+        List<Outcome> parts) {
     private static final int FORMAT = 1;
 
     enum Status {
@@ -27,7 +35,14 @@ record Report(int format, String notice, boolean physical, boolean passed, Strin
     record Host(String system, int processors, String java) {}
 
     /** @param log the end of what the part's process printed */
-    record Outcome(String name, Status status, String problem, long seconds, JsonObject figures, List<Findings.Target> targets, List<String> log) {
+    record Outcome(
+            String name,
+            Status status,
+            String problem,
+            long seconds,
+            JsonObject figures,
+            List<Findings.Target> targets,
+            List<String> log) {
         static Outcome notRun(Part part, String why) {
             return new Outcome(part.toString(), Status.NOT_RUN, why, 0, new JsonObject(), List.of(), List.of());
         }
@@ -54,13 +69,21 @@ record Report(int format, String notice, boolean physical, boolean passed, Strin
                 Runtime.getRuntime().availableProcessors(),
                 Runtime.version().toString());
         boolean passed = parts.stream().allMatch(part -> part.status() == Status.PASSED);
-        return new Report(FORMAT, notice, device.isPhysicalDevice(), passed, started.toString(), build, host, List.copyOf(parts));
+        return new Report(
+                FORMAT, notice, device.isPhysicalDevice(), passed, started.toString(), build, host, List.copyOf(parts));
     }
 
     List<String> summary() {
         List<String> lines = new ArrayList<>(List.of(notice));
         for (Outcome part : parts) {
-            lines.add(String.format(Locale.ROOT, "%-8s %-12s %4d s  %s", part.status(), part.name(), part.seconds(), part.problem()).strip());
+            lines.add(String.format(
+                            Locale.ROOT,
+                            "%-8s %-12s %4d s  %s",
+                            part.status(),
+                            part.name(),
+                            part.seconds(),
+                            part.problem())
+                    .strip());
             part.targets().forEach(target -> lines.add("           " + target));
         }
         return lines;

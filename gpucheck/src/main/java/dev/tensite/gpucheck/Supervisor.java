@@ -82,7 +82,8 @@ final class Supervisor implements AutoCloseable {
         var stage = new Stage(folder, physical, python);
         ProcessBuilder builder = stage.process(part).redirectErrorStream(true).redirectOutput(log.toFile());
         // The driver keeps assembled kernels here, so later parts share them and the user's cache is left alone.
-        builder.environment().put("CUDA_CACHE_PATH", scratch.resolve("assembled").toString());
+        builder.environment()
+                .put("CUDA_CACHE_PATH", scratch.resolve("assembled").toString());
         long start = System.nanoTime();
         Process process = builder.start();
         boolean ended = process.waitFor(allowed);

@@ -23,7 +23,8 @@ class ReportTest {
         Report.Outcome device = device(Report.Status.PASSED, true);
 
         assertThat(report(device).passed()).isTrue();
-        assertThat(report(device, Report.Outcome.notRun(Part.SWAPS, "no time")).passed()).isFalse();
+        assertThat(report(device, Report.Outcome.notRun(Part.SWAPS, "no time")).passed())
+                .isFalse();
     }
 
     private static Report report(Report.Outcome... parts) {

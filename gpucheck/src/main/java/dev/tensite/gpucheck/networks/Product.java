@@ -12,7 +12,8 @@ public record Product(int size) {
 
     public Network build() {
         var graph = new GraphWriter();
-        return graph.giving(graph.node("MatMul", graph.input(INPUT), graph.weight(WEIGHT, 0, 1 / Math.sqrt(size), size, size)));
+        return graph.giving(
+                graph.node("MatMul", graph.input(INPUT), graph.weight(WEIGHT, 0, 1 / Math.sqrt(size), size, size)));
     }
 
     public SequencedMap<String, Tensor> inputs(int rows) {

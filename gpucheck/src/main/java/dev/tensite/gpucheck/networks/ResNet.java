@@ -19,7 +19,8 @@ public record ResNet(List<Integer> stages, int width, int classes, int side) {
 
     public Network build() {
         var graph = new GraphWriter();
-        String x = graph.node("MaxPool", graph.node("Relu", convolution(graph, "stem", graph.input("image"), 3, width, 7, 2)));
+        String x = graph.node(
+                "MaxPool", graph.node("Relu", convolution(graph, "stem", graph.input("image"), 3, width, 7, 2)));
         window(graph, 3, 2);
         int channels = width;
         for (int stage = 0; stage < stages.size(); stage++) {
@@ -30,7 +31,8 @@ public record ResNet(List<Integer> stages, int width, int classes, int side) {
                 String y = graph.node("Relu", convolution(graph, name + ".a", x, channels, narrow, 1, 1));
                 y = graph.node("Relu", convolution(graph, name + ".b", y, narrow, narrow, 3, stride));
                 y = convolution(graph, name + ".c", y, narrow, 4 * narrow, 1, 1);
-                String shortcut = block == 0 ? convolution(graph, name + ".shortcut", x, channels, 4 * narrow, 1, stride) : x;
+                String shortcut =
+                        block == 0 ? convolution(graph, name + ".shortcut", x, channels, 4 * narrow, 1, stride) : x;
                 x = graph.node("Relu", graph.node("Add", y, shortcut));
                 channels = 4 * narrow;
             }
@@ -44,8 +46,10 @@ public record ResNet(List<Integer> stages, int width, int classes, int side) {
         return new LinkedHashMap<>(Map.of("image", Seeded.floats(batch, 0, 1, batch, 3, side, side)));
     }
 
-    private static String convolution(GraphWriter graph, String name, String x, int from, int to, int size, int stride) {
-        String weight = graph.weight(name + ".weight", 0, 1 / Math.sqrt((double) from * size * size), to, from, size, size);
+    private static String convolution(
+            GraphWriter graph, String name, String x, int from, int to, int size, int stride) {
+        String weight =
+                graph.weight(name + ".weight", 0, 1 / Math.sqrt((double) from * size * size), to, from, size, size);
         String result = graph.node("Conv", x, weight, graph.weight(name + ".bias", 0, 0.1, to));
         window(graph, size, stride);
         return result;

@@ -12,7 +12,8 @@ public final class Seeded {
     /** Uniform floats with this mean and standard deviation. */
     public static Tensor floats(long seed, double mean, double deviation, int... shape) {
         var random = new SplittableRandom(seed);
-        var values = new float[Math.toIntExact(TensorType.of(ElementType.FLOAT32, shape).size())];
+        var values = new float
+                [Math.toIntExact(TensorType.of(ElementType.FLOAT32, shape).size())];
         double reach = Math.sqrt(3) * deviation;
         for (int i = 0; i < values.length; i++) {
             values[i] = (float) (mean + random.nextDouble(-reach, reach));

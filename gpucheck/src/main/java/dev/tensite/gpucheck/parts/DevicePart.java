@@ -17,7 +17,8 @@ final class DevicePart {
             findings.require(site.health().isReady(), site.health().toString());
             findings.figure("device", site.device());
             findings.figure("revision", site.revision());
-            findings.figure("physical", site.health().isReady() && !site.device().contains("not physical"));
+            findings.figure(
+                    "physical", site.health().isReady() && !site.device().contains("not physical"));
         }
     }
 }

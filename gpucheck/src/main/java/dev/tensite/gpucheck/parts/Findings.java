@@ -35,10 +35,12 @@ public final class Findings {
     }
 
     /** A goal for speed, as the other side's time over Tensite's. Missing it fails no part. */
-    public record Target(String name, double atLeast, @Nullable Double ratio, Verdict verdict) {
+    public record Target(
+            String name, double atLeast, @Nullable Double ratio, Verdict verdict) {
         @Override
         public String toString() {
-            return name + ": " + verdict + (ratio == null ? "" : String.format(Locale.ROOT, ", %.2f for a target of %.2f", ratio, atLeast));
+            return name + ": " + verdict
+                    + (ratio == null ? "" : String.format(Locale.ROOT, ", %.2f for a target of %.2f", ratio, atLeast));
         }
     }
 

@@ -20,7 +20,9 @@ final class GraphsPart {
         Encoder encoder = stage.encoder();
         Network network = encoder.build();
         try (Tensite eager = stage.runtime().set("cuda_graphs", "off").start();
-                Tensite replaying = stage.runtime().set("cuda_graph_capacity", Integer.toString(CAPACITY)).start()) {
+                Tensite replaying = stage.runtime()
+                        .set("cuda_graph_capacity", Integer.toString(CAPACITY))
+                        .start()) {
             Model reference = Call.load(eager, network, Stage.CUDA);
             Model model = Call.load(replaying, network, Stage.CUDA);
             int wrong = 0;
@@ -36,12 +38,18 @@ final class GraphsPart {
                     .filter(candidate -> candidate.site().equals(Stage.CUDA))
                     .findFirst()
                     .orElseThrow();
-            findings.figure("graphs", new Counts(report.captured(), report.replayed(), report.rejected(), report.resident()));
+            findings.figure(
+                    "graphs", new Counts(report.captured(), report.replayed(), report.rejected(), report.resident()));
             findings.require(report.rejected() == 0, "the driver rejected a capture");
-            findings.require(report.captured() > CAPACITY && report.replayed() > report.captured(), "graphs were not replayed and evicted");
+            findings.require(
+                    report.captured() > CAPACITY && report.replayed() > report.captured(),
+                    "graphs were not replayed and evicted");
 
             var inputs = encoder.inputs(1, 1, stage.length());
-            findings.figure("replay_beside_eager", Race.between(Race.turn(new Call(model, inputs), stage), Race.turn(new Call(reference, inputs), stage)));
+            findings.figure(
+                    "replay_beside_eager",
+                    Race.between(
+                            Race.turn(new Call(model, inputs), stage), Race.turn(new Call(reference, inputs), stage)));
         }
     }
 }

@@ -66,7 +66,10 @@ final class MatmulPart {
         } catch (AbsentPeerException e) {
             findings.figure("pytorch", "absent: " + e.getMessage());
         }
-        findings.target("float matmul at 4096 beside cuBLAS", SHARE_OF_CUBLAS, peerMillis.stream().mapToDouble(peer -> peer / ours).min());
+        findings.target(
+                "float matmul at 4096 beside cuBLAS",
+                SHARE_OF_CUBLAS,
+                peerMillis.stream().mapToDouble(peer -> peer / ours).min());
     }
 
     /** Without graphs, {@code bench --by-op} times each kernel between two CUDA events. */
@@ -75,15 +78,27 @@ final class MatmulPart {
         Path inputFile = stage.folder().resolve("a.safetensors");
         Path output = stage.folder().resolve("bench.json");
         TensorFiles.write(inputFile, inputs);
-        stage.command(output, "bench", model.toString(), "--inputs", inputFile.toString(), "--site", Stage.CUDA,
-                        "--set", "cuda_graphs=off", "--by-op", "--seconds", stage.sized("2", "0.05"))
+        stage.command(
+                        output,
+                        "bench",
+                        model.toString(),
+                        "--inputs",
+                        inputFile.toString(),
+                        "--site",
+                        Stage.CUDA,
+                        "--set",
+                        "cuda_graphs=off",
+                        "--by-op",
+                        "--seconds",
+                        stage.sized("2", "0.05"))
                 .waitFor();
         List<Kernel> kernels = Json.read(output, Bench.class).byOp();
         double millis = kernels.stream().mapToDouble(Kernel::ms).sum();
         if (millis <= 0) {
             throw new IllegalStateException("the site reported no time for its kernels");
         }
-        findings.figure("tensite", speed(kernels.stream().map(Kernel::kernel).collect(Collectors.joining(", ")), millis));
+        findings.figure(
+                "tensite", speed(kernels.stream().map(Kernel::kernel).collect(Collectors.joining(", ")), millis));
         return millis;
     }
 

@@ -30,7 +30,9 @@ final class MemoryPart {
             Routing routing = runtime.service(Routing.class);
             routing.profile(Stage.PROFILE);
             var routed = new Call(Call.load(runtime, network, Stage.AUTO), inputs);
-            findings.figure("auto_planned", routing.explain(routed.model(), inputs).getFirst().site());
+            findings.figure(
+                    "auto_planned",
+                    routing.explain(routed.model(), inputs).getFirst().site());
             gpu.hoard();
             Result result = routed.result();
             gpu.freeAll();

@@ -42,7 +42,10 @@ final class NetworkPart {
         part.shapes.put("1x" + length / 8, encoder.inputs(2, 1, length / 8));
         part.shapes.put(batch + "x" + length, encoder.inputs(3, batch, length));
         List<Race> races = part.run(encoder.build(), "encoder", Integer.toString(encoder.heads()));
-        findings.target("the encoder at 1x128 beside eager PyTorch", 1, races.stream().mapToDouble(Race::ratio).findFirst());
+        findings.target(
+                "the encoder at 1x128 beside eager PyTorch",
+                1,
+                races.stream().mapToDouble(Race::ratio).findFirst());
     }
 
     static void resNet(Stage stage, Findings findings) throws IOException {
@@ -83,8 +86,12 @@ final class NetworkPart {
         List<Race> races = new ArrayList<>();
         for (var shape : shapes.entrySet()) {
             peer.setInputs(shape.getValue());
-            findings.compare(shape.getKey() + "_pytorch_error", peer.output(), Objects.requireNonNull(expected.get(shape.getKey())));
-            races.add(Race.between(Race.turn(new Call(onGpu, shape.getValue()), stage), () -> peer.millis(stage.round())));
+            findings.compare(
+                    shape.getKey() + "_pytorch_error",
+                    peer.output(),
+                    Objects.requireNonNull(expected.get(shape.getKey())));
+            races.add(Race.between(
+                    Race.turn(new Call(onGpu, shape.getValue()), stage), () -> peer.millis(stage.round())));
             findings.figure(shape.getKey() + "_beside_pytorch", races.getLast());
         }
         return races;

@@ -33,7 +33,8 @@ record Race(double oursMs, double otherMs, double ratio, double lowestRatio, dou
         }
         double ourMedian = Timing.median(ourTimes);
         double otherMedian = Timing.median(otherTimes);
-        return new Race(ourMedian, otherMedian, otherMedian / ourMedian, Collections.min(ratios), Collections.max(ratios));
+        return new Race(
+                ourMedian, otherMedian, otherMedian / ourMedian, Collections.min(ratios), Collections.max(ratios));
     }
 
     static Turn turn(Runnable call, Stage stage) {

@@ -38,16 +38,22 @@ final class RoutingPart {
                 var cpu = new Call(onCpu, inputs);
                 var auto = new Call(routed, inputs);
                 Race sites = Race.between(Race.turn(new Call(onGpu, inputs), stage), Race.turn(cpu, stage));
-                Race choice = Race.between(Race.turn(auto, stage), Race.turn(sites.ratio() > 1 ? new Call(onGpu, inputs) : cpu, stage));
+                Race choice = Race.between(
+                        Race.turn(auto, stage), Race.turn(sites.ratio() > 1 ? new Call(onGpu, inputs) : cpu, stage));
                 Result result = auto.result();
                 Route.Leg leg = result.route().legs().getLast();
-                findings.figure(rows + "_rows", new Choice(sites.otherMs(), sites.oursMs(), choice.oursMs(), leg.site(), leg.decision()));
+                findings.figure(
+                        rows + "_rows",
+                        new Choice(sites.otherMs(), sites.oursMs(), choice.oursMs(), leg.site(), leg.decision()));
                 findings.require(Findings.agrees(result.get(0), cpu.output()), "auto is wrong at " + rows + " rows");
                 ratios.add(choice.ratio());
             }
             findings.require(routing.awaitTrials(Duration.ofSeconds(30)), "a trial run does not end");
             findings.require(runtime.deopts().isEmpty(), "the device was deopted: " + runtime.deopts());
-            findings.target("auto at its worst size beside the better site", SHARE_OF_BETTER_SITE, OptionalDouble.of(Collections.min(ratios)));
+            findings.target(
+                    "auto at its worst size beside the better site",
+                    SHARE_OF_BETTER_SITE,
+                    OptionalDouble.of(Collections.min(ratios)));
         }
     }
 }

@@ -30,7 +30,8 @@ public record Stage(Path folder, boolean physical, String python) {
 
     /** The unpacked archive. */
     public static Path home() {
-        return Path.of(Objects.requireNonNull(System.getProperty("tensite.gpucheck.home"), "start the check with its run script"));
+        return Path.of(Objects.requireNonNull(
+                System.getProperty("tensite.gpucheck.home"), "start the check with its run script"));
     }
 
     public ProcessBuilder process(Part part) {
@@ -39,7 +40,9 @@ public record Stage(Path folder, boolean physical, String python) {
 
     /** Tensite's command line, printing JSON to a file. */
     Process command(Path output, String... arguments) throws IOException {
-        return java("dev.tensite.launcher.Main", Stream.concat(Stream.of(arguments), Stream.of("--json")).toList())
+        return java(
+                        "dev.tensite.launcher.Main",
+                        Stream.concat(Stream.of(arguments), Stream.of("--json")).toList())
                 .redirectOutput(output.toFile())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
@@ -47,7 +50,9 @@ public record Stage(Path folder, boolean physical, String python) {
 
     /** A runtime that neither reads nor writes the user's profiles. */
     Tensite.Builder runtime() {
-        return Tensite.builder().set("profile_dir", folder.resolve("profiles").toString()).set("accept_non_physical", "on");
+        return Tensite.builder()
+                .set("profile_dir", folder.resolve("profiles").toString())
+                .set("accept_non_physical", "on");
     }
 
     /** In a rehearsal it computes on the CPU, which still shows that it gives the same results. */

@@ -40,7 +40,8 @@ final class SwapsPart {
         var inputs = stage.encoder().inputs(1, 1, stage.length());
         // The conformance part has run the whole table, so each installation gets a sample.
         try (var gpu = new Gpu();
-                Tensite runtime = stage.runtime().set("install_cases_percent", "1").start()) {
+                Tensite runtime =
+                        stage.runtime().set("install_cases_percent", "1").start()) {
             Tensor expected = new Call(Call.load(runtime, network, Stage.CPU), inputs).output();
             var call = new Call(Call.load(runtime, network, Stage.CUDA), inputs);
             List<Long> free = new ArrayList<>();
@@ -64,7 +65,9 @@ final class SwapsPart {
             findings.require(generations.size() >= swaps, "only " + generations.size() + " generations answered");
             // The driver allocates in large steps, so less than one copy of the weights is noise. A leak would be many.
             long lost = free.getFirst() - free.getLast();
-            findings.require(!stage.physical() || lost < network.onnx().length, lost + " bytes of device memory went between the first swap and the last");
+            findings.require(
+                    !stage.physical() || lost < network.onnx().length,
+                    lost + " bytes of device memory went between the first swap and the last");
         }
     }
 

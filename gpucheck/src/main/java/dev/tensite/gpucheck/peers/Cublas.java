@@ -74,7 +74,8 @@ public final class Cublas implements Peer {
     /** cuBLAS reads matrices by columns, so swapping the factors gives the product by rows. */
     private void multiply() {
         int n = type.shape()[0];
-        library.call("cublasSgemm_v2", handle, NO_TRANSPOSE, NO_TRANSPOSE, n, n, n, one, right, n, left, n, zero, result, n);
+        library.call(
+                "cublasSgemm_v2", handle, NO_TRANSPOSE, NO_TRANSPOSE, n, n, n, one, right, n, left, n, zero, result, n);
     }
 
     private static NativeLibrary find() throws AbsentPeerException {

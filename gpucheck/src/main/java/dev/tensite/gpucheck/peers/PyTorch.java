@@ -30,10 +30,14 @@ public final class PyTorch implements Peer {
      * @param command Python, the script, the device, and the network with its options
      * @param folder where the two processes exchange tensors
      */
-    public PyTorch(List<String> command, Path folder, SequencedMap<String, Tensor> weights) throws IOException, AbsentPeerException {
+    public PyTorch(List<String> command, Path folder, SequencedMap<String, Tensor> weights)
+            throws IOException, AbsentPeerException {
         this.folder = folder;
         try {
-            process = new ProcessBuilder(command).directory(folder.toFile()).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+            process = new ProcessBuilder(command)
+                    .directory(folder.toFile())
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
         } catch (IOException e) {
             throw new AbsentPeerException("cannot start " + command.getFirst() + "; name a Python with --python");
         }
@@ -59,8 +63,12 @@ public final class PyTorch implements Peer {
 
     @Override
     public Tensor output() throws IOException {
-        int[] shape = Stream.of(ask("output").split(" ", -1)).mapToInt(Integer::parseInt).toArray();
-        return Tensor.copyOf(TensorType.of(ElementType.FLOAT32, shape), MemorySegment.ofArray(Files.readAllBytes(folder.resolve("output"))));
+        int[] shape = Stream.of(ask("output").split(" ", -1))
+                .mapToInt(Integer::parseInt)
+                .toArray();
+        return Tensor.copyOf(
+                TensorType.of(ElementType.FLOAT32, shape),
+                MemorySegment.ofArray(Files.readAllBytes(folder.resolve("output"))));
     }
 
     @Override

@@ -13,7 +13,8 @@ class ConformancePartTest {
             for (int length = 1; length < 80; length++) {
                 String name = "x".repeat(length);
                 assertThat(IntStream.range(0, shares).mapToObj(share -> ConformancePart.namesOf(share, shares)))
-                        .filteredOn(pattern -> Pattern.compile(pattern).matcher(name).find())
+                        .filteredOn(pattern ->
+                                Pattern.compile(pattern).matcher(name).find())
                         .hasSize(1);
             }
         }

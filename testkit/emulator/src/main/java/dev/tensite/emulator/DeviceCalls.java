@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 
 /** Initialisation, error names and the description of devices. */
 final class DeviceCalls {
-    
 
     /** The driver's strings live as long as the process. */
     private static final Map<Result, MemorySegment> ERROR_NAMES = Stream.of(Result.values())

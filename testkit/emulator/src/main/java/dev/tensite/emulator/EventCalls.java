@@ -1,7 +1,7 @@
 package dev.tensite.emulator;
 
 import dev.tensite.emulator.library.Call;
-import java.util.stream.Stream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Events. The time between two is what the host took to interpret the work between them. */
@@ -55,9 +55,8 @@ final class EventCalls {
 
     static void synchronise(Driver driver, Call call) {
         Context context = driver.currentOutsideCapture(call);
-        driver.synchronise(
-                context,
-                Stream.ofNullable(context.events.get(call.longAt(0)).mark).toList());
+        WorkQueue.Mark mark = context.events.get(call.longAt(0)).mark;
+        driver.synchronise(context, mark == null ? List.of() : List.of(mark));
     }
 
     static void elapsed(Driver driver, Call call) {

@@ -7,7 +7,8 @@ package dev.tensite.emulator;
  * @param driverVersion as {@code cuDriverGetVersion} gives it: 12060 for CUDA 12.6
  * @param instructionLimit how many instructions a block may execute before its launch times out
  */
-public record Machine(int devices, long memory, int driverVersion, int major, int minor, int multiprocessors, long instructionLimit) {
+public record Machine(
+        int devices, long memory, int driverVersion, int major, int minor, int multiprocessors, long instructionLimit) {
     /** One device of compute capability 7.5 with 4 multiprocessors and 2 GiB, under a driver for CUDA 12.6. */
     public static Machine standard() {
         return new Machine(1, 2L << 30, 12060, 7, 5, 4, 200_000_000);

@@ -41,6 +41,7 @@ final class MemoryCalls {
         context.memory.remove(region);
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // cuMemFreeHost or the end of the context closes it.
     static void allocatePinned(Driver driver, Call call) {
         Context context = driver.currentOutsideCapture(call);
         long bytes = call.longAt(1);

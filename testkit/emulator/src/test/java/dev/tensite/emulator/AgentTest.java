@@ -10,7 +10,10 @@ class AgentTest {
     void optionsChangeTheStandardMachine() {
         assertThat(Agent.machine("")).isEqualTo(Machine.standard());
         assertThat(Agent.machine("memory_mb=81920,multiprocessors=132,devices=2"))
-                .isEqualTo(Machine.standard().withMemory(80L << 30).withMultiprocessors(132).withDevices(2));
+                .isEqualTo(Machine.standard()
+                        .withMemory(80L << 30)
+                        .withMultiprocessors(132)
+                        .withDevices(2));
     }
 
     @Test

@@ -45,7 +45,7 @@ record Access(Space space, int base, long offset, long addressMask, int size, in
 
     /** Notes where in a page threads read, up to the first that reads elsewhere or wrongly, and gives that thread. */
     private int stretch(long[] addresses, int from, int end, long pageStart, Page page, int[] places) {
-        long last = page.size() - width;
+        int last = page.size() - width;
         for (int thread = from; thread < end; thread++) {
             long at = ((addresses[thread] + offset) & addressMask) - pageStart;
             if ((at | (last - at)) < 0 || (at & (width - 1)) != 0 || !page.isWritten((int) at, width)) {
@@ -105,7 +105,9 @@ record Access(Space space, int base, long offset, long addressMask, int size, in
             Region region = last != null && last.holds(address, width) ? last : memory.find(address, width);
             // The base matters too, where a variable promises less alignment than the access needs.
             if (((address | region.base()) & (width - 1)) != 0) {
-                throw new DeviceFault(DeviceFault.Kind.MISALIGNED_ADDRESS, region.describe(address) + " is not aligned to " + width + " bytes");
+                throw new DeviceFault(
+                        DeviceFault.Kind.MISALIGNED_ADDRESS,
+                        region.describe(address) + " is not aligned to " + width + " bytes");
             }
             return region;
         } catch (DeviceFault fault) {
@@ -114,6 +116,7 @@ record Access(Space space, int base, long offset, long addressMask, int size, in
     }
 
     private static DeviceFault uninitialised(Region region, long address, int thread) {
-        return DeviceFault.undefined("reads uninitialised memory at " + region.describe(address)).at("thread " + thread);
+        return DeviceFault.undefined("reads uninitialised memory at " + region.describe(address))
+                .at("thread " + thread);
     }
 }

@@ -19,7 +19,7 @@ final class Comparisons {
         Scalar scalar = switch (type) {
             case F32 -> (a, b, _) -> Long.signum(holds & outcome(Floats.f32(a), Floats.f32(b)));
             case F64 -> (a, b, _) -> Long.signum(holds & outcome(Floats.f64(a), Floats.f64(b)));
-            default -> (a, b, _) -> holds >>> (Long.compare(a ^ flip, b ^ flip) + 1) & 1;
+            default -> (a, b, _) -> Long.signum(holds & integerOutcome(a ^ flip, b ^ flip));
         };
         return reading.compute(scalar, Type.PRED, type, type);
     }
@@ -46,6 +46,10 @@ final class Comparisons {
             case "nan" -> UNORDERED;
             default -> UNORDERED | outcomes(relation.substring(0, 2));
         };
+    }
+
+    private static int integerOutcome(long a, long b) {
+        return a < b ? LESS : a > b ? GREATER : EQUAL;
     }
 
     private static int outcome(double a, double b) {

@@ -94,7 +94,7 @@ final class Integers {
         } else if (type == Type.U64) {
             scalar = (a, b, c) -> Math.unsignedMultiplyHigh(a, b) + c;
         } else {
-            scalar = (a, b, c) -> ((extend(a, shift) * extend(b, shift) >>> bits) + c) & mask;
+            scalar = (a, b, c) -> (((extend(a, shift) * extend(b, shift)) >>> bits) + c) & mask;
         }
         int target = reading.register(reading.next(), result);
         int a = reading.value(reading.next(), type);

@@ -11,7 +11,7 @@ public final class Kernel {
     private final List<Instruction> instructions;
     private final List<Slot> slots;
 
-    /** @throws PtxException if an instruction is wrong or not implemented */
+    /** Decodes an entry, or throws a {@link PtxException} if an instruction is wrong or not implemented. */
     public Kernel(Entry entry) {
         var found = new Symbols(entry);
         instructions = entry.statements().stream()
@@ -29,7 +29,7 @@ public final class Kernel {
         return entry().shared().stream().mapToLong(Entry.Shared::bytes).sum();
     }
 
-    /** @throws DeviceFault with the line, block and thread of the first fault */
+    /** Runs to the end, or throws a {@link DeviceFault} with the line, block and thread of the first fault. */
     public void run(Launch launch) {
         new Block(this, launch).runGrid();
     }

@@ -61,7 +61,7 @@ public final class Call {
         memoryAt(index, Long.BYTES).set(ValueLayout.JAVA_LONG_UNALIGNED, 0, value);
     }
 
-    /** @throws IllegalArgumentException for a null pointer */
+    /** The memory at an address. A null pointer is an {@link IllegalArgumentException}. */
     public static MemorySegment memory(long address, long bytes) {
         if (address == 0) {
             throw new IllegalArgumentException("a pointer is null");

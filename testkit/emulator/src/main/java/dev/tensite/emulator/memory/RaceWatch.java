@@ -88,7 +88,8 @@ public final class RaceWatch {
             throw race(thread, "reads what", writer, "wrote");
         }
         if (cached && writer != 0) {
-            throw DeviceFault.undefined("a non-coherent load reads what this kernel wrote").at("thread " + thread);
+            throw DeviceFault.undefined("a non-coherent load reads what this kernel wrote")
+                    .at("thread " + thread);
         }
         long reader = history.readers[granule];
         if (reader >= epoch) {
@@ -98,7 +99,11 @@ public final class RaceWatch {
         }
     }
 
-    /** @param changes false if the bytes already have the value, in which case it may meet another write */
+    /**
+     * The write of one thread.
+     *
+     * @param changes false if the bytes already have the value, in which case it may meet another write
+     */
     public void write(Region region, Page page, int at, int size, int thread, boolean changes) {
         region.writtenByKernels = true;
         History history = history(page);
@@ -122,7 +127,9 @@ public final class RaceWatch {
     private DeviceFault race(int thread, String action, long stamp, String earlier) {
         long otherThread = stamp & SEVERAL_THREADS;
         String other = otherThread == SEVERAL_THREADS ? "other threads" : "thread " + otherThread;
-        String conflict = stamp < firstEpochOfBlock ? "another block " + earlier : other + " " + earlier + ", with no barrier between";
+        String conflict = stamp < firstEpochOfBlock
+                ? "another block " + earlier
+                : other + " " + earlier + ", with no barrier between";
         return DeviceFault.undefined("data race: " + action + " " + conflict).at("thread " + thread);
     }
 

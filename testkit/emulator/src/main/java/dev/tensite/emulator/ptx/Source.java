@@ -9,7 +9,7 @@ import java.util.List;
  * @param target the compute capability times ten: 75 for {@code sm_75}
  */
 public record Source(int version, int target, List<Entry> entries) {
-    /** @throws PtxException with the line of the first error */
+    /** Reads a module, or throws a {@link PtxException} with the line of the first error. */
     public static Source parse(String text) {
         return new Parser(new Tokens(text)).module();
     }
