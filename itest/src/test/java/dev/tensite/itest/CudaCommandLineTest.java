@@ -31,13 +31,16 @@ class CudaCommandLineTest {
 
     /** Standard error, less the JVM's notice about the vector module. */
     private static List<String> messages(Outcome outcome) {
-        return outcome.err().lines().filter(line -> !line.contains("incubator modules")).toList();
+        return outcome.err()
+                .lines()
+                .filter(line -> !line.contains("incubator modules"))
+                .toList();
     }
 
     @Test
     void withoutAGpuSitesAndAutoGiveTheCauseAndTheNamedSiteFailsWithIt() throws Exception {
-        Outcome outcome =
-                new JavaProcess(folder, List.of(VECTORS)).run("shell", "-c", "sites; " + RUN + "; " + RUN + " --site cuda");
+        Outcome outcome = new JavaProcess(folder, List.of(VECTORS))
+                .run("shell", "-c", "sites; " + RUN + "; " + RUN + " --site cuda");
 
         assertThat(outcome.out())
                 .containsPattern("cuda +absent")

@@ -64,7 +64,8 @@ class CudaRoutingTest extends OnEmulatedGpu {
     void aSmallModelIsMeasuredOnTheDeviceAndStaysOnTheCpu() throws InterruptedException {
         try (Tensite runtime = startEagerToOffload();
                 Model model = runtime.load(Models.product(4))) {
-            Route.Leg leg = callUntil(runtime, model, answer -> answer.decision().equals("CPU_FASTER"));
+            Route.Leg leg =
+                    callUntil(runtime, model, answer -> answer.decision().equals("CPU_FASTER"));
 
             assertThat(leg.site()).isEqualTo("cpu");
             assertThat(leg.reason()).contains("cuda takes");
@@ -84,7 +85,8 @@ class CudaRoutingTest extends OnEmulatedGpu {
                 default -> faults.fail("cuLaunchKernel", 701, 1);
             }
 
-            Route.Leg leg = callUntil(runtime, model, answer -> answer.decision().equals("DEOPTED"));
+            Route.Leg leg =
+                    callUntil(runtime, model, answer -> answer.decision().equals("DEOPTED"));
 
             assertThat(leg.site()).isEqualTo("cpu");
             assertThat(runtime.deopts()).extracting(Deopt::site, Deopt::reason).containsExactly(tuple("cuda", reason));

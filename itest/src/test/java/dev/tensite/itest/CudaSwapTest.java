@@ -26,7 +26,10 @@ class CudaSwapTest extends OnEmulatedGpu {
 
     /** The whole table takes the emulator a minute. */
     private static Tensite startWithFewChecks() {
-        return runtime().set("install_cases_percent", "1").set("install_timeout_s", "300").start();
+        return runtime()
+                .set("install_cases_percent", "1")
+                .set("install_timeout_s", "300")
+                .start();
     }
 
     @Test
@@ -70,7 +73,8 @@ class CudaSwapTest extends OnEmulatedGpu {
             try {
                 for (int swap = 0; swap < SWAPS; swap++) {
                     installer.install(siteJar());
-                    IntStream.range(0, 3).forEach(call -> generations.add(answer(model, call).generation()));
+                    IntStream.range(0, 3)
+                            .forEach(call -> generations.add(answer(model, call).generation()));
                     assertThat(gpu.resources().contexts()).isEqualTo(2);
                 }
             } finally {
@@ -84,7 +88,7 @@ class CudaSwapTest extends OnEmulatedGpu {
 
             // With the last generation gone, whatever is still there was left by a swap.
             installer.remove("cuda");
- assertThat(gpu.resources()).isEqualTo(kept);
+            assertThat(gpu.resources()).isEqualTo(kept);
         }
     }
 

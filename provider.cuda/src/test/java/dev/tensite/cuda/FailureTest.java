@@ -111,8 +111,8 @@ class FailureTest extends OnEmulator {
     void aBadIndexFailsOnlyItsOwnCallAlsoInAGraph() {
         start();
         WeightScope scope = new WeightScope("test");
-        Subject subject = new Subject(
-                trace(scope, x -> x.gather(0, x.cast(ElementType.INT64).wrapIndex(10)), 10));
+        Subject subject = new Subject(trace(
+                scope, x -> x.gather(0, x.cast(ElementType.INT64).wrapIndex(10)), 10));
         float[] outside = new float[10];
         outside[7] = 10;
 

@@ -156,7 +156,8 @@ class GraphTest extends OnEmulator {
         Subject subject = subject(
                 x -> {
                     for (int step = 0; step < 600; step++) {
-                        x = x.add(x.reduce(Fold.MIN, 0).sub(x.reduce(Fold.MAX, 0)).min(1));
+                        x = x.add(
+                                x.reduce(Fold.MIN, 0).sub(x.reduce(Fold.MAX, 0)).min(1));
                         x = x.max(-5);
                     }
                     return x;

@@ -108,7 +108,8 @@ class MemoryTest extends OnEmulator {
                 .isInstanceOf(SiteOutOfMemoryException.class)
                 .hasMessageContaining("CUDA_ERROR_OUT_OF_MEMORY");
 
-        assertThat(gpu.resources().deviceBytes() + gpu.resources().pinnedBytes()).isZero();
+        assertThat(gpu.resources().deviceBytes() + gpu.resources().pinnedBytes())
+                .isZero();
         gpu.faults().clear();
         subject.run(1);
     }

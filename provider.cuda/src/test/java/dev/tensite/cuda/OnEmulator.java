@@ -111,7 +111,8 @@ abstract class OnEmulator {
             List<Tensor> actual = executable.run(List.of(input), CallContext.unobserved());
             assertThat(actual).hasSameSizeAs(expected);
             for (int i = 0; i < actual.size(); i++) {
-                assertThat(actual.get(i).toFloatArray()).isEqualTo(expected.get(i).toFloatArray());
+                assertThat(actual.get(i).toFloatArray())
+                        .isEqualTo(expected.get(i).toFloatArray());
             }
         }
 

@@ -73,20 +73,19 @@ final class Driver {
             return;
         }
         String driver = version == 0 ? "the NVIDIA driver" : "the NVIDIA driver for " + describe(version);
-        String cause =
-                switch (result) {
-                    case CUresult.CUDA_ERROR_NO_DEVICE ->
-                        " sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES or, in a container, start it with"
-                                + " --gpus all";
-                    case CUresult.CUDA_ERROR_STUB_LIBRARY ->
-                        " is only the toolkit's stub; take the stubs folder out of LD_LIBRARY_PATH, and install a driver";
-                    case CUresult.CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, CUresult.CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE ->
-                        " needs a kernel module of its own version, and another is loaded; reboot after a driver update,"
-                                + " or take any cuda-compat folder out of the library path";
-                    case CUresult.CUDA_ERROR_SYSTEM_NOT_READY ->
-                        " is not ready; start its daemons, such as nvidia-fabricmanager";
-                    default -> " did not start; check that nvidia-smi works for this user";
-                };
+        String cause = switch (result) {
+            case CUresult.CUDA_ERROR_NO_DEVICE ->
+                " sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES or, in a container, start it with"
+                        + " --gpus all";
+            case CUresult.CUDA_ERROR_STUB_LIBRARY ->
+                " is only the toolkit's stub; take the stubs folder out of LD_LIBRARY_PATH, and install a driver";
+            case CUresult.CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, CUresult.CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE ->
+                " needs a kernel module of its own version, and another is loaded; reboot after a driver update,"
+                        + " or take any cuda-compat folder out of the library path";
+            case CUresult.CUDA_ERROR_SYSTEM_NOT_READY ->
+                " is not ready; start its daemons, such as nvidia-fabricmanager";
+            default -> " did not start; check that nvidia-smi works for this user";
+        };
         throw new NoGpuException(driver + cause + " (" + Results.describe(function, result) + ")");
     }
 }

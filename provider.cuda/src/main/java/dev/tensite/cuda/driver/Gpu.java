@@ -16,8 +16,8 @@ public record Gpu(
     }
 
     public DeviceIdentity identity() {
-        DeviceIdentity identity = DeviceIdentity.of(name, Driver.describe(driverVersion), "cuda")
-                .withComputeCapability(capability());
+        DeviceIdentity identity =
+                DeviceIdentity.of(name, Driver.describe(driverVersion), "cuda").withComputeCapability(capability());
         // The name is all that tells a stand-in for the driver from the real one.
         return name.toLowerCase(Locale.ROOT).contains("emulat") ? identity.asNonPhysical() : identity;
     }

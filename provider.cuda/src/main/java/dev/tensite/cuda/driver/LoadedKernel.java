@@ -27,7 +27,11 @@ public final class LoadedKernel implements AutoCloseable {
         this.module = module;
     }
 
-    /** @throws AssemblyFailedException with the compiler's log, if the driver refuses the text */
+    /**
+     * Compiles and loads a module.
+     *
+     * @throws AssemblyFailedException with the compiler's log, if the driver refuses the text
+     */
     public static LoadedKernel load(Context context, String name, String ptx) {
         LoadedKernel kernel = new LoadedKernel(context, compile(context, name, ptx));
         try {
@@ -49,8 +53,8 @@ public final class LoadedKernel implements AutoCloseable {
             Address values = new Address(arena.allocateFrom(ValueLayout.JAVA_LONG, log.address(), LOG_BYTES));
             Address text = new Address(arena.allocateFrom(ptx));
             CUmodule module = new CUmodule();
-            int result = context.exclusively(() ->
-                    context.attempt(() -> JCudaDriver.cuModuleLoadDataEx(module, text, options.length, options, values)));
+            int result = context.exclusively(() -> context.attempt(
+                    () -> JCudaDriver.cuModuleLoadDataEx(module, text, options.length, options, values)));
             if (result == CUresult.CUDA_SUCCESS) {
                 return module;
             }

@@ -27,6 +27,7 @@ public final class WorkStream implements AutoCloseable {
     /** Sleeping wakes up some 60 microseconds late, which would show in a call that is shorter than this. */
     private static final long SPIN_NANOS = Duration.ofMillis(2).toNanos();
 
+    private static final long PAUSE_NANOS = 4000;
     private static final long MAX_SLEEP_NANOS = Duration.ofMillis(1).toNanos();
 
     private final Context context;
@@ -110,7 +111,10 @@ public final class WorkStream implements AutoCloseable {
             try {
                 return CompletableFuture.supplyAsync(
                                 () -> captureOnThisThread(launches),
-                                task -> Thread.ofPlatform().daemon().name("tensite-cuda-capture").start(task))
+                                task -> Thread.ofPlatform()
+                                        .daemon()
+                                        .name("tensite-cuda-capture")
+                                        .start(task))
                         .join();
             } catch (CompletionException e) {
                 throw e.getCause() instanceof RuntimeException cause ? cause : e;
@@ -166,7 +170,7 @@ public final class WorkStream implements AutoCloseable {
                     == CUresult.CUDA_ERROR_NOT_READY) {
                 long waited = System.nanoTime() - start;
                 if (waited < SPIN_NANOS) {
-                    Thread.yield();
+                    spinBriefly();
                 } else if (hopeless.getAsBoolean()) {
                     throw context.giveUp();
                 } else {
@@ -180,6 +184,14 @@ public final class WorkStream implements AutoCloseable {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
+        }
+    }
+
+    /** Asking without a pause would keep the driver's locks from the threads that launch. */
+    private static void spinBriefly() {
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < PAUSE_NANOS) {
+            Thread.onSpinWait();
         }
     }
 

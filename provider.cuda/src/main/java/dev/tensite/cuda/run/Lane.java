@@ -41,7 +41,8 @@ final class Lane implements AutoCloseable {
 
     /** Makes room for copies of a length beforehand, since making it later would have to wait for the stream. */
     PinnedBlock reserve(long bytes, Traffic traffic) {
-        long wanted = Math.clamp(Long.highestOneBit(bytes - 1) << 1, Math.min(SMALLEST_STAGING, maxStaging), maxStaging);
+        long wanted =
+                Math.clamp(Long.highestOneBit(bytes - 1) << 1, Math.min(SMALLEST_STAGING, maxStaging), maxStaging);
         PinnedBlock block = staging;
         if (block == null || block.memory().byteSize() < wanted) {
             settle(traffic);

@@ -26,7 +26,7 @@ final class Routine {
     private final Consumer<Routine> beforeUnbinding;
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicInteger running = new AtomicInteger();
-    
+
     /** Keeps what was compiled for the plan from being evicted by programs that come and go, as in a swap's checks. */
     private List<Store<Kernel, LoadedKernel>.Claim> compiled;
 
