@@ -7,8 +7,12 @@ import java.util.List;
  * ignore the extra results, which spares the kernels a tail.
  */
 public sealed interface KernelSpec {
-    /** {@code out = op(x, y, z)} for each element. The result may overwrite an operand in place. */
-    record Mapping(MapOp op) implements KernelSpec {}
+    /**
+     * {@code out = op(x, y, z)} for each element. The result may overwrite an operand in place.
+     *
+     * @param scalars whether y and z are single elements that serve all of x
+     */
+    record Mapping(MapOp op, boolean scalars) implements KernelSpec {}
 
     /** Copies rows of x that are a few vectors long to out. */
     record Strip(int vectors) implements KernelSpec {

@@ -73,7 +73,7 @@ public final class Kernels implements AutoCloseable {
     }
 
     public Kernel map(MapOp op) {
-        return get(new KernelSpec.Mapping(op));
+        return get(new KernelSpec.Mapping(op, false));
     }
 
     public Kernel get(KernelSpec spec) {
@@ -105,7 +105,12 @@ public final class Kernels implements AutoCloseable {
         specs.add(new KernelSpec.Collect());
         specs.add(new KernelSpec.RowSoftmax());
         specs.add(new KernelSpec.RowNorm());
-        Stream.of(MapOp.values()).filter(MapOp::isVectorised).forEach(op -> specs.add(new KernelSpec.Mapping(op)));
+        Stream.of(MapOp.values())
+                .filter(MapOp::isVectorised)
+                .forEach(op -> specs.add(new KernelSpec.Mapping(op, false)));
+        Stream.of(MapOp.values())
+                .filter(MapOp::hasScalarForm)
+                .forEach(op -> specs.add(new KernelSpec.Mapping(op, true)));
         FOLDS.forEach(op -> specs.add(new KernelSpec.RowFold(op)));
         for (MapOp op : List.of(MapOp.MULTIPLY_ADD, MapOp.ADD, MapOp.MAX)) {
             specs.add(new KernelSpec.Taps(op, WINDOW_POSITIONS));

@@ -12,6 +12,8 @@ public enum MapOp {
     TANH(1),
     ERF(1),
     SIGMOID(1),
+    /** {@code x * sigmoid(x)}. */
+    SWISH(1),
     GELU(1),
     GELU_TANH(1),
     /** 1 unless x is zero. */
@@ -71,6 +73,14 @@ public enum MapOp {
 
     public int arity() {
         return arity;
+    }
+
+    /** Whether y and z are so often single numbers that there is a kernel for that. */
+    public boolean hasScalarForm() {
+        return switch (this) {
+            case ADD, MUL, DIV, MULTIPLY_ADD, CLAMP, RAISE, HARD_GATE -> true;
+            default -> false;
+        };
     }
 
     public boolean isVectorised() {

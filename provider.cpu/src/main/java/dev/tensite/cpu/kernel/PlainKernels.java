@@ -9,7 +9,7 @@ final class PlainKernels {
     static Kernel create(KernelSpec spec, Geometry geometry) {
         return switch (spec) {
             case KernelSpec.Mapping mapping ->
-                Template.instantiate(MethodHandles.lookup(), PlainMapping.class, mapping.op());
+                Template.instantiate(MethodHandles.lookup(), PlainMapping.class, mapping);
             case KernelSpec.Strip strip -> a -> copy(a, strip.vectors() * geometry.lanes());
             case KernelSpec.Tile tile -> new PlainTile(tile.vectors() * geometry.lanes(), geometry.streams());
             case KernelSpec.Filter filter -> PlainWindows.filter(filter);

@@ -4,7 +4,9 @@ import java.lang.invoke.MethodHandles;
 
 /** The {@link Template} of {@link KernelSpec.Mapping} on plain loops. */
 final class PlainMapping implements Kernel {
-    private static final MapOp OP = Template.constant(MethodHandles.lookup(), MapOp.class);
+    private static final KernelSpec.Mapping SPEC = Template.constant(MethodHandles.lookup(), KernelSpec.Mapping.class);
+    private static final MapOp OP = SPEC.op();
+    private static final boolean SCALARS = SPEC.scalars();
     private static final int ARITY = OP.arity();
     private static final Scalars.Function FUNCTION = Scalars.of(OP);
 
@@ -21,7 +23,9 @@ final class PlainMapping implements Kernel {
             int yAt = a.y.offset + row * a.y.stride;
             int zAt = a.z.offset + row * a.z.stride;
             for (int i = 0; i < columns; i++) {
-                out[outAt + i] = FUNCTION.apply(x[xAt + i], ARITY > 1 ? y[yAt + i] : 0, ARITY > 2 ? z[zAt + i] : 0);
+                int other = SCALARS ? 0 : i;
+                out[outAt + i] =
+                        FUNCTION.apply(x[xAt + i], ARITY > 1 ? y[yAt + other] : 0, ARITY > 2 ? z[zAt + other] : 0);
             }
         }
     }

@@ -24,6 +24,7 @@ public final class Scalars {
             case TANH -> (x, _, _) -> (float) Math.tanh(x);
             case ERF -> (x, _, _) -> erf(x);
             case SIGMOID -> (x, _, _) -> sigmoid(x);
+            case SWISH -> (x, _, _) -> x * sigmoid(x);
             case GELU -> (x, _, _) -> gelu(x);
             case GELU_TANH -> (x, _, _) -> x * sigmoid(x * (Fits.GELU_LINEAR + Fits.GELU_CUBIC * x * x));
             case NONZERO -> (x, _, _) -> x == 0 ? 0 : 1;

@@ -30,12 +30,26 @@ public final class Expression {
 
     final List<Expression> arguments;
 
+    /** Single numbers that follow the arguments of {@link #op}. */
+    final List<Placed> scalars;
+
     private Expression(
             boolean wide,
             @Nullable Placed operand,
             @Nullable MapOp op,
             @Nullable Kernel kernel,
             List<Expression> arguments) {
+        this(wide, operand, op, kernel, arguments, List.of());
+    }
+
+    private Expression(
+            boolean wide,
+            @Nullable Placed operand,
+            @Nullable MapOp op,
+            @Nullable Kernel kernel,
+            List<Expression> arguments,
+            List<Placed> scalars) {
+        this.scalars = scalars;
         this.wide = wide;
         this.operand = operand;
         this.op = op;
@@ -65,13 +79,17 @@ public final class Expression {
         return new Expression(wide, null, null, kernel, List.of(arguments));
     }
 
+    static Expression withScalars(MapOp op, Expression argument, List<Placed> scalars) {
+        return new Expression(false, null, op, null, List.of(argument), scalars);
+    }
+
     boolean isTile() {
         return operand == null && arguments.isEmpty();
     }
 
     /** The same step on other arguments. */
     private Expression on(List<Expression> others) {
-        return others.equals(arguments) ? this : new Expression(wide, operand, op, kernel, others);
+        return others.equals(arguments) ? this : new Expression(wide, operand, op, kernel, others, scalars);
     }
 
     /** This expression with one of its parts replaced. */

@@ -2,6 +2,7 @@ package dev.tensite.cpu.pipeline;
 
 import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
@@ -19,6 +20,7 @@ import java.util.SequencedMap;
 final class Listing {
     private final Assembly assembly;
     private final List<Placed> operands = new ArrayList<>();
+    private final List<Region> scalars = new ArrayList<>();
     private final Pipeline.Step[] steps;
     private final int[] registers;
     private final boolean[] wide;
@@ -74,8 +76,11 @@ final class Listing {
             }
             int out = operands.size() + 1 + i;
             take(out, wide[out] ? takenLongs : takenFloats);
-            Kernel kernel = step.op != null ? assembly.kernels().map(step.op) : Objects.requireNonNull(step.kernel);
-            steps[i] = new Pipeline.Step(kernel, out, in[0], in[1], in[2]);
+            Kernel kernel = step.op != null
+                    ? assembly.kernels().get(new KernelSpec.Mapping(step.op, !step.scalars.isEmpty()))
+                    : Objects.requireNonNull(step.kernel);
+            steps[i] = new Pipeline.Step(kernel, out, in[0], in[1], in[2], step.scalars);
+            step.scalars.forEach(scalar -> scalars.add(scalar.region()));
         }
     }
 
@@ -85,7 +90,8 @@ final class Listing {
     }
 
     boolean reads(Region region) {
-        return operands.stream().anyMatch(operand -> operand.region().equals(region));
+        return scalars.contains(region)
+                || operands.stream().anyMatch(operand -> operand.region().equals(region));
     }
 
     /** The layouts of the target and then of the operands, all with the target's axes in the given order. */
@@ -113,6 +119,7 @@ final class Listing {
                 regions.remove(operands.get(i).region());
             }
         }
+        regions.removeAll(scalars);
         return regions;
     }
 
@@ -123,6 +130,7 @@ final class Listing {
             streams[i] = new Matrix(operands.get(i).region(), layouts[i + 1]);
             assembly.use(operands.get(i).region());
         }
+        scalars.forEach(assembly::use);
         assembly.use(target);
         Matrix result = new Matrix(target, layouts[0]);
         return new Pipeline(assembly.geometry(), streams, result, steps, registers, wide, layouts[0].extent(-1));

@@ -2,8 +2,12 @@ package dev.tensite.cpu.pipeline;
 
 import dev.tensite.cpu.command.Constants;
 import dev.tensite.cpu.kernel.MapOp;
+import dev.tensite.cpu.memory.Placed;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +24,33 @@ final class Peepholes {
     }
 
     static Expression simplify(Expression root, Constants constants) {
-        return root.arguments.isEmpty() ? root : new Peepholes(constants, root).rewrite(root);
+        return root.arguments.isEmpty()
+                ? root
+                : new Peepholes(constants, root).rewrite(root).rewrite((_, step) -> withScalars(step));
+    }
+
+    /** Hands single numbers to a step's kernel as they are, if it has a form for that, instead of as rows of copies. */
+    private static Expression withScalars(Expression step) {
+        if (step.op == null || !step.op.hasScalarForm()) {
+            return step;
+        }
+        List<Expression> arguments = new ArrayList<>(step.arguments);
+        boolean commutes = step.op == MapOp.ADD || step.op == MapOp.MUL || step.op == MapOp.MULTIPLY_ADD;
+        if (commutes && isScalar(arguments.getFirst())) {
+            Collections.swap(arguments, 0, 1);
+        }
+        List<Placed> scalars = new ArrayList<>();
+        for (Expression other : arguments.subList(1, arguments.size())) {
+            if (!isScalar(other)) {
+                return step;
+            }
+            scalars.add(Objects.requireNonNull(other.operand));
+        }
+        return Expression.withScalars(step.op, arguments.getFirst(), scalars);
+    }
+
+    private static boolean isScalar(Expression expression) {
+        return expression.operand != null && expression.operand.size() == 1;
     }
 
     private Expression rewrite(Expression root) {
@@ -82,11 +112,18 @@ final class Peepholes {
     }
 
     private Expression product(Expression step, Expression x, Expression y) {
+        if (isSigmoidOf(y, x) || isSigmoidOf(x, y)) {
+            return Expression.apply(MapOp.SWISH, isSigmoidOf(y, x) ? x : y);
+        }
         Expression simpler = gated(x, y);
         simpler = simpler != null ? simpler : gated(y, x);
         simpler = simpler != null ? simpler : rescaled(x, y);
         simpler = simpler != null ? simpler : rescaled(y, x);
         return simpler != null ? simpler : step;
+    }
+
+    private boolean isSigmoidOf(Expression gate, Expression value) {
+        return absorbs(gate, MapOp.SIGMOID) && gate.arguments.getFirst().equals(value);
     }
 
     private @Nullable Expression gated(Expression value, Expression gate) {

@@ -5,7 +5,9 @@ import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.memory.Frame;
+import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Scratch;
+import java.util.List;
 
 /**
  * Computes any rectangle of an elementwise result, a block at a time.
@@ -28,8 +30,8 @@ public final class Pipeline {
     /** Narrow dense rows are joined to about this width, since kernels pay for every row that they start. */
     private static final int JOINED_WIDTH = 256;
 
-    /** A kernel with the slots of its result and operands. Unused operands repeat the first. */
-    record Step(Kernel kernel, int out, int x, int y, int z) {}
+    /** A kernel with the slots of its result and operands. Unused operands repeat the first; scalars replace y and z. */
+    record Step(Kernel kernel, int out, int x, int y, int z, List<Placed> scalars) {}
 
     private final Geometry geometry;
     private final Matrix[] operands;
@@ -68,13 +70,19 @@ public final class Pipeline {
         floatRegisters = countRegisters(false);
         longRegisters = countRegisters(true);
         boolean transposes = result.isTransposed();
-        boolean joinable = result.isDense(columns) && columns < JOINED_WIDTH;
+        boolean joinable = result.isDense(columns);
+        boolean repeats = false;
         for (Matrix operand : operands) {
             transposes |= operand.isTransposed();
             joinable &= operand.isRepeated() || operand.isDense(columns);
+            repeats |= operand.isRepeated();
         }
         strip = transposes ? TRANSPOSING_STRIP : WIDEST_STRIP;
-        joined = joinable ? joinedWidth(columns, geometry.lanes()) : 0;
+        if (joinable && !repeats) {
+            joined = BLOCK;
+        } else {
+            joined = joinable && columns < JOINED_WIDTH ? joinedWidth(columns, geometry.lanes()) : 0;
+        }
     }
 
     private int countRegisters(boolean longs) {
@@ -143,7 +151,7 @@ public final class Pipeline {
         if (!inPlace) {
             pointAtRegister(scratch, blocks, last, padded);
         }
-        runSteps(scratch, blocks, rows, padded);
+        runSteps(frame, scratch, blocks, rows, padded);
         if (!inPlace) {
             result.transfer(false, blocks[last], frame, row, rows, column, count);
         }
@@ -174,10 +182,10 @@ public final class Pipeline {
             }
             if (geometry.pad(width) == width) {
                 result.pointFlat(blocks[last], frame, start + done, width);
-                runSteps(scratch, blocks, rows, width);
+                runSteps(frame, scratch, blocks, rows, width);
             } else {
                 pointAtRegister(scratch, blocks, last, joined);
-                runSteps(scratch, blocks, rows, geometry.pad(width));
+                runSteps(frame, scratch, blocks, rows, geometry.pad(width));
                 result.storeFlat(blocks[last], frame, start + done, rows, width);
             }
             done += rows * width;
@@ -192,6 +200,10 @@ public final class Pipeline {
         for (int filled = columns; filled < length; filled *= 2) {
             System.arraycopy(array, block.offset, array, block.offset + filled, Math.min(filled, length - filled));
         }
+    }
+
+    private static void pointAtScalar(Block block, Frame frame, Placed scalar) {
+        scalar.region().point(block, frame, scalar.layout().offset(), 0);
     }
 
     private void pointAtTile(Scratch scratch, Block[] blocks, int offset, int stride) {
@@ -210,14 +222,19 @@ public final class Pipeline {
         }
     }
 
-    private void runSteps(Scratch scratch, Block[] blocks, int rows, int padded) {
+    private void runSteps(Frame frame, Scratch scratch, Block[] blocks, int rows, int padded) {
         for (int i = 0; i < steps.length; i++) {
             Step step = steps[i];
             Arguments arguments = scratch.step(i);
             arguments.out.follow(blocks[step.out], wide[step.out]);
             arguments.x.follow(blocks[step.x], wide[step.x]);
-            arguments.y.follow(blocks[step.y], wide[step.y]);
-            arguments.z.follow(blocks[step.z], wide[step.z]);
+            if (step.scalars.isEmpty()) {
+                arguments.y.follow(blocks[step.y], wide[step.y]);
+                arguments.z.follow(blocks[step.z], wide[step.z]);
+            } else {
+                pointAtScalar(arguments.y, frame, step.scalars.getFirst());
+                pointAtScalar(arguments.z, frame, step.scalars.getLast());
+            }
             arguments.rows = rows;
             arguments.columns = padded;
             step.kernel.run(arguments);

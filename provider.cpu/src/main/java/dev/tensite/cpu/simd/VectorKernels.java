@@ -32,7 +32,7 @@ public final class VectorKernels implements VectorSource {
     public Kernel create(KernelSpec spec) {
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         return switch (spec) {
-            case KernelSpec.Mapping mapping -> Template.instantiate(lookup, VectorMapping.class, mapping.op());
+            case KernelSpec.Mapping mapping -> Template.instantiate(lookup, VectorMapping.class, mapping);
             case KernelSpec.Strip strip -> StripWriter.kernel(strip);
             case KernelSpec.Tile tile -> TileWriter.kernel(tile);
             case KernelSpec.Filter filter -> FilterWriter.kernel(filter);

@@ -13,8 +13,11 @@ import jdk.incubator.vector.VectorSpecies;
 final class VectorMapping implements Kernel {
     private static final VectorSpecies<Float> S = VectorKernels.SPECIES;
     private static final int LANES = S.length();
-    private static final MapOp OP = Template.constant(MethodHandles.lookup(), MapOp.class);
-    private static final int ARITY = OP.arity();
+    private static final KernelSpec.Mapping SPEC = Template.constant(MethodHandles.lookup(), KernelSpec.Mapping.class);
+    private static final MapOp OP = SPEC.op();
+    private static final boolean SCALARS = SPEC.scalars();
+    private static final boolean READS_Y = OP.arity() > 1 && !SCALARS;
+    private static final boolean READS_Z = OP.arity() > 2 && !SCALARS;
     private static final VectorMath.Function FUNCTION = VectorMath.of(OP);
 
     /**
@@ -35,6 +38,8 @@ final class VectorMapping implements Kernel {
         int zStride = a.z.stride;
         int rows = a.rows;
         int columns = a.columns;
+        FloatVector sameY = FloatVector.broadcast(S, SCALARS ? y[a.y.offset] : 0);
+        FloatVector sameZ = FloatVector.broadcast(S, SCALARS ? z[a.z.offset] : 0);
         if (NARROW > 0 && columns <= NARROW && rows > 1) {
             for (int i = 0; i < columns; i += LANES) {
                 int outAt = a.out.offset + i;
@@ -45,8 +50,8 @@ final class VectorMapping implements Kernel {
                         row < rows;
                         row++, outAt += outStride, xAt += xStride, yAt += yStride, zAt += zStride) {
                     FloatVector first = FloatVector.fromArray(S, x, xAt);
-                    FloatVector second = ARITY > 1 ? FloatVector.fromArray(S, y, yAt) : first;
-                    FloatVector third = ARITY > 2 ? FloatVector.fromArray(S, z, zAt) : first;
+                    FloatVector second = READS_Y ? FloatVector.fromArray(S, y, yAt) : sameY;
+                    FloatVector third = READS_Z ? FloatVector.fromArray(S, z, zAt) : sameZ;
                     FUNCTION.apply(first, second, third).intoArray(out, outAt);
                 }
             }
@@ -59,8 +64,8 @@ final class VectorMapping implements Kernel {
         for (int row = 0; row < rows; row++, outAt += outStride, xAt += xStride, yAt += yStride, zAt += zStride) {
             for (int i = 0; i < columns; i += LANES) {
                 FloatVector first = FloatVector.fromArray(S, x, xAt + i);
-                FloatVector second = ARITY > 1 ? FloatVector.fromArray(S, y, yAt + i) : first;
-                FloatVector third = ARITY > 2 ? FloatVector.fromArray(S, z, zAt + i) : first;
+                FloatVector second = READS_Y ? FloatVector.fromArray(S, y, yAt + i) : sameY;
+                FloatVector third = READS_Z ? FloatVector.fromArray(S, z, zAt + i) : sameZ;
                 FUNCTION.apply(first, second, third).intoArray(out, outAt + i);
             }
         }

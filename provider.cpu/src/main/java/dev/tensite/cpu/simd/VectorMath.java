@@ -50,6 +50,7 @@ final class VectorMath {
             case ERF -> (x, _, _) -> erf(x);
             case SIGMOID ->
                 (x, _, _) -> all(1).div(boundedExp(clampForExp(x.neg())).add(1));
+            case SWISH -> (x, _, _) -> x.div(boundedExp(clampForExp(x.neg())).add(1));
             case GELU -> (x, _, _) -> gelu(x);
             case GELU_TANH -> (x, _, _) -> geluTanh(x);
             case NONZERO -> (x, _, _) -> all(1).blend(all(0), x.eq(all(0)));
