@@ -42,7 +42,9 @@ public final class OnnxFormat implements ModelFormat {
                     + (unlisted > 0 ? " and " + unlisted + " more" : ""));
         }
         TensorDecoder decoder = new TensorDecoder(source.bytes(), source.file().orElse(null), source.arena());
-        return CompiledModel.of(model, metadata(model), table, decoder, scope);
+        ModelDefinition compiled = CompiledModel.of(model, metadata(model), table, decoder, scope);
+        scope.liesIn(decoder.mappings());
+        return compiled;
     }
 
     @Override

@@ -54,7 +54,9 @@ final class Progress implements HostFunction.Host {
 
     /** Caches a stage that was just traced as the next one, and performs it. */
     List<Tensor> append(Stage fresh) {
-        return perform(runner.stages.add(next, fresh));
+        List<Tensor> given = perform(runner.stages.add(next, fresh));
+        runner.scope.settle();
+        return given;
     }
 
     boolean has(int slot) {

@@ -111,7 +111,7 @@ final class Folding {
         WeightScope scope = owners.size() == 1 ? owners.iterator().next() : fallback;
         Derivation derivation = new Derivation(operation, key);
         if (operation instanceof Reshape && deepest == 0) {
-            return scope.remember(derivation, 0, () -> Weight.holding(scope, evaluate()));
+            return scope.remember(derivation, 0, () -> scope.hold(evaluate()));
         }
         if (deepest >= MAX_DEPTH || result.size() <= HELD) {
             return scope.remember(derivation, result.byteSize(), () -> Weight.holding(scope, evaluate()));

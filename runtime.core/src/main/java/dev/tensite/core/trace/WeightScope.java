@@ -1,9 +1,12 @@
 package dev.tensite.core.trace;
 
 import dev.tensite.Tensor;
+import dev.tensite.TensorMemory;
 import dev.tensite.core.graph.Literal;
 import dev.tensite.program.Constant;
 import dev.tensite.program.Scope;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -22,6 +25,7 @@ public final class WeightScope implements Scope {
 
     private final String name;
     private final Map<Object, Weight> remembered = new ConcurrentHashMap<>();
+    private final MappedFiles files = new MappedFiles();
     private long heldBytes;
 
     public WeightScope(String name) {
@@ -40,7 +44,28 @@ public final class WeightScope implements Scope {
 
     /** Makes a new weight. Call it once per tensor, when the model is loaded. */
     public Constant weight(Tensor tensor) {
-        return Weight.holding(this, tensor);
+        return hold(tensor);
+    }
+
+    Weight hold(Tensor tensor) {
+        if (!TensorMemory.view(tensor).isMapped()) {
+            return Weight.holding(this, tensor);
+        }
+        Supplier<Tensor> elements = () -> {
+            files.lend(tensor.type().byteSize());
+            return tensor;
+        };
+        return new Weight(this, tensor.type(), elements, 0);
+    }
+
+    /** Names the read-only mappings that the weights lie in, whose pages then leave memory after they were read. */
+    public void liesIn(List<MemorySegment> mappings) {
+        files.set(mappings);
+    }
+
+    /** Says that a program has been prepared, so that the weights that it read need not stay in memory. */
+    public void settle() {
+        files.settle();
     }
 
     /** The weight for a tensor that turns up during tracing; equal tensors give the same one while there is room. */

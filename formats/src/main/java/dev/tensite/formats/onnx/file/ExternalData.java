@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Maps the files beside a model that hold its weights, each one once. */
@@ -25,6 +26,10 @@ final class ExternalData {
     ExternalData(@Nullable Path model, Arena arena) {
         this.model = model;
         this.arena = arena;
+    }
+
+    Stream<MemorySegment> files() {
+        return mapped.values().stream();
     }
 
     /** The bytes that the entries of a tensor point to. */

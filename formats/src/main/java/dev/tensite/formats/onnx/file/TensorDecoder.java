@@ -21,6 +21,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the tensors of one file. Large ones are views of the file's bytes or of mapped files, and not copies. */
@@ -42,6 +43,13 @@ public final class TensorDecoder {
         this.bytes = bytes;
         this.arena = arena;
         this.externalData = new ExternalData(file, arena);
+    }
+
+    /** The mapped files that the tensors decoded so far may lie in. */
+    public List<MemorySegment> mappings() {
+        return Stream.concat(Stream.of(bytes), externalData.files())
+                .filter(MemorySegment::isMapped)
+                .toList();
     }
 
     public Tensor decode(TensorProto proto) {
