@@ -164,6 +164,15 @@ public final class Peer implements AutoCloseable {
             }
         }
 
+        /** Computes the outputs and copies them to the Java heap, where Tensite's are. */
+        public void runAndRead() {
+            try (OrtSession.Result result = session.run(inputs)) {
+                result.forEach(output -> ((OnnxTensor) output.getValue()).getByteBuffer());
+            } catch (OrtException failure) {
+                throw failed(failure);
+            }
+        }
+
         /** Says how a result differs from ONNX Runtime's; empty if all outputs agree. */
         public Optional<String> difference(Result ours, Tolerance tolerance) {
             try (OrtSession.Result theirs = session.run(inputs)) {

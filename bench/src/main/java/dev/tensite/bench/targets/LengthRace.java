@@ -1,22 +1,32 @@
 package dev.tensite.bench.targets;
 
+import dev.tensite.BadRequestException;
 import dev.tensite.Model;
 import dev.tensite.Tensor;
 import dev.tensite.TensorRuntime;
 import dev.tensite.bench.MiniLm;
 import dev.tensite.bench.Peer;
 import dev.tensite.bench.Rounds;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * MiniLM with a random length on every call. In each round both runtimes get the same lengths, and their total times
- * are compared. The models are newly loaded, so most lengths are new to both, and each pays what that costs it.
+ * are compared. No length comes twice, so either both have run each timed length once before, or neither has.
  */
-record LengthRace(MiniLm minilm, Target target) implements Race {
+record LengthRace(MiniLm minilm, Lengths lengths, Target target) implements Race {
+    enum Lengths {
+        SEEN,
+        NEW
+    }
+
+    private static final int WARM_UP_ROUNDS = 3;
     private static final int SHORTEST = 8;
     private static final int LONGEST = 256;
     private static final long SEED = 1;
@@ -26,13 +36,13 @@ record LengthRace(MiniLm minilm, Target target) implements Race {
 
     @Override
     public String name() {
-        return "minilm 1x" + SHORTEST + " to 1x" + LONGEST;
+        return "minilm 1x" + SHORTEST + " to 1x" + LONGEST + (lengths == Lengths.SEEN ? ", seen" : ", new");
     }
 
     @Override
     public void rehearse(TensorRuntime runtime) {
         try (Model model = runtime.load(minilm.model())) {
-            draw(new SplittableRandom(SEED), 3).forEach(model::run);
+            everyLength().subList(0, 3).forEach(model::run);
         }
     }
 
@@ -43,17 +53,21 @@ record LengthRace(MiniLm minilm, Target target) implements Race {
 
     @Override
     public Rounds.Comparison run(TensorRuntime runtime, int threads, Rounds method) throws InterruptedException {
-        int calls = Math.toIntExact(Math.ceilDiv(method.length().toMillis(), ROUND_MILLIS_PER_CALL));
-        SplittableRandom random = new SplittableRandom(SEED);
+        List<Map<String, Tensor>> all = everyLength();
+        int parts = WARM_UP_ROUNDS + method.count();
+        if (parts > all.size()) {
+            throw new BadRequestException("there are too few lengths for " + method.count() + " rounds");
+        }
+        int calls = Math.clamp(Math.ceilDiv(method.length().toMillis(), ROUND_MILLIS_PER_CALL), 1, all.size() / parts);
+        List<List<Map<String, Tensor>>> rounds = IntStream.range(WARM_UP_ROUNDS, parts)
+                .mapToObj(part -> all.subList(part * calls, (part + 1) * calls))
+                .toList();
         try (Model model = runtime.load(minilm.model());
                 Peer peer = new Peer(minilm.model(), threads)) {
-            List<Map<String, Tensor>> warmUp = draw(random, 3 * calls);
+            List<Map<String, Tensor>> warmUp =
+                    all.subList(0, calls * (lengths == Lengths.SEEN ? parts : WARM_UP_ROUNDS));
             warmUp.forEach(model::run);
             meanNanos(peer, warmUp);
-
-            List<List<Map<String, Tensor>>> rounds = Stream.generate(() -> draw(random, calls))
-                    .limit(method.count())
-                    .toList();
             Rounds.Times times = method.alternate(
                     round -> meanNanos(rounds.get(round), model::run), round -> meanNanos(peer, rounds.get(round)));
 
@@ -65,10 +79,12 @@ record LengthRace(MiniLm minilm, Target target) implements Race {
         }
     }
 
-    private static List<Map<String, Tensor>> draw(SplittableRandom random, int calls) {
-        return random.ints(calls, SHORTEST, LONGEST + 1)
+    private static List<Map<String, Tensor>> everyLength() {
+        List<Map<String, Tensor>> inputs = IntStream.rangeClosed(SHORTEST, LONGEST)
                 .mapToObj(length -> MiniLm.inputs(1, length))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
+        Collections.shuffle(inputs, new SplittableRandom(SEED));
+        return inputs;
     }
 
     private static long meanNanos(Peer peer, List<Map<String, Tensor>> inputs) {

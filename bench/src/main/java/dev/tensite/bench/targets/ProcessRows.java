@@ -100,12 +100,19 @@ record ProcessRows(
             sheet.judge(IDLE, 100.0 * ours.idleCpuNanos() / rest.toNanos(), idle, threads, used, "");
         }
         if (wanted.test(memory)) {
-            if (theirs.peakResidentBytes() == 0) {
-                throw new TensiteException("peak resident memory can be read only on Linux");
-            }
-            double ratio = (double) ours.peakResidentBytes() / theirs.peakResidentBytes();
-            sheet.judge(MEMORY, ratio, memory, threads, megabytes(ours), megabytes(theirs));
+            memory(memory, threads, ours, theirs);
+            Service.Report reading =
+                    launch(Service.Kind.ONNX_RUNTIME_READING_OUTPUTS, job, threads, lifetime, Duration.ZERO);
+            memory(memory + ", outputs read", threads, ours, reading);
         }
+    }
+
+    private void memory(String name, int threads, Service.Report ours, Service.Report theirs) {
+        if (theirs.peakResidentBytes() == 0) {
+            throw new TensiteException("peak resident memory can be read only on Linux");
+        }
+        double ratio = (double) ours.peakResidentBytes() / theirs.peakResidentBytes();
+        sheet.judge(MEMORY, ratio, name, threads, megabytes(ours), megabytes(theirs));
     }
 
     private Service.Report launch(Service.Kind kind, Job job, int threads, Duration busy, Duration idle)

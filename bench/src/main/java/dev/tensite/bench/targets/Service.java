@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /**
  * The smallest service, as a process of its own: it starts one runtime, calls one model without a pause, rests, and
- * reports. Only the runtime differs between the two kinds, and the JVM's flags are those of the benchmark.
+ * reports. Only the runtime differs between the kinds, and the JVM's flags are those of the benchmark.
  */
 record Service(Kind kind, Path model, Path inputs, int threads, Duration busy, Duration idle, Path reportFile) {
     /** Threads may spin for a moment after the last call, and the JIT compiler may have work left. */
@@ -31,7 +31,8 @@ record Service(Kind kind, Path model, Path inputs, int threads, Duration busy, D
 
     enum Kind {
         TENSITE,
-        ONNX_RUNTIME
+        ONNX_RUNTIME,
+        ONNX_RUNTIME_READING_OUTPUTS
     }
 
     /** Call times count from the moment at which the process was asked for. Memory is 0 without {@code /proc}. */
@@ -69,10 +70,10 @@ record Service(Kind kind, Path model, Path inputs, int threads, Duration busy, D
 
     private Report run(long origin) throws InterruptedException {
         Map<String, Tensor> tensors = TensorFiles.read(inputs);
-        if (kind == Kind.ONNX_RUNTIME) {
+        if (kind != Kind.TENSITE) {
             try (Peer peer = new Peer(model, threads);
                     Peer.Call call = peer.bind(tensors)) {
-                return serve(call, origin);
+                return serve(kind == Kind.ONNX_RUNTIME ? call : call::runAndRead, origin);
             }
         }
         try (Tensite runtime = Tensite.builder()

@@ -102,7 +102,9 @@ public final class TargetsCommand implements Callable<Integer> {
         races.add(race(jobs.minilm(1, 16), 1.4));
         races.add(race(jobs.minilm(1, 128), 1.15));
         races.add(race(jobs.minilm(16, 128), 1.15));
-        races.add(new LengthRace(new MiniLm(jobs.checkout()), Target.atLeast(1.1)));
+        for (LengthRace.Lengths lengths : LengthRace.Lengths.values()) {
+            races.add(new LengthRace(new MiniLm(jobs.checkout()), lengths, Target.atLeast(1.1)));
+        }
         jobs.fromZoo("resnet50", "224").ifPresent(job -> races.add(race(job, 1.0)));
         jobs.fromZoo("ocr-detect", "640x640").ifPresent(job -> races.add(race(job, 1.0)));
         jobs.fromZoo("silero-vad", "1x576").ifPresent(job -> races.add(race(job, 1.0)));
