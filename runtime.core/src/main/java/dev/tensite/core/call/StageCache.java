@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The bounded cache of one model's programs. A stage that is evicted closes its executables once no call runs it. */
 final class StageCache {
-    /** Room for some 400 input shapes of a six-layer encoder. */
-    static final int MAX_NODES = 100_000;
 
     /** A node with its values and commands takes about this much, which lets literals be counted as nodes. */
     private static final int BYTES_PER_NODE = 512;
 
     private static final int NODES_PER_STAGE = 24;
+
+    /** A sixteenth of the heap within these bounds, which hold 370 and 1,500 input shapes of a six-layer encoder. */
+    static final int MAX_NODES =
+            Math.clamp(Runtime.getRuntime().maxMemory() / 16, 64 << 20, 256 << 20) / BYTES_PER_NODE;
 
     /**
      * Selects a stage.

@@ -20,12 +20,16 @@ import org.slf4j.LoggerFactory;
  * stay several times slower for a service's first few hundred shapes. For a sizeable model with open dimensions, a thread
  * traces and prepares a call again and again, and drops the results.
  *
- * <p>This takes a processor, so it gets two short spells: one after the first call, while the service is cold anyway, and
- * one when a second shape shows that shapes do vary. It stands back for a long call.
+ * <p>This takes a processor, and its garbage makes the collector grow the heap. So it gets a few rounds after the first
+ * call, while the service is cold anyway, and stands back then only for a long call. The rest wait until a second shape
+ * shows that shapes do vary, and run between calls.
  */
 final class Rehearsal {
     /** For all models of a runtime, which share that path. The JIT compiles a method after 200 calls. */
     static final int MAX_ROUNDS = 300;
+
+    /** Enough to get the steps that run for every node out of the interpreter. */
+    static final int FIRST_ROUNDS = 50;
 
     private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
 
@@ -56,6 +60,10 @@ final class Rehearsal {
     private final AtomicReference<State> state;
     private volatile List<TensorType> firstTypes = List.of();
     private volatile long lastCallEnd;
+    private volatile boolean varies;
+
+    /** Spells follow one another, so one thread at a time counts here. */
+    private int rounds;
 
     Rehearsal(ModelDefinition definition, Runner runner, Dispatcher dispatcher, Holds model, AtomicInteger roundsLeft) {
         this.runner = runner;
@@ -74,10 +82,13 @@ final class Rehearsal {
 
     void afterCall(ModelFunction function, List<Tensor> inputs) {
         State seen = state.get();
-        if (seen == State.OVER || (seen == State.AWAITS_OTHER_SHAPE && isFirstShape(inputs))) {
+        if (seen == State.OVER || (seen == State.AWAITS_OTHER_SHAPE && !varies && isFirstShape(inputs))) {
             return;
         }
         lastCallEnd = System.nanoTime();
+        if (!firstTypes.isEmpty() && !isFirstShape(inputs)) {
+            varies = true;
+        }
         if (seen != State.UNDER_WAY && state.compareAndSet(seen, State.UNDER_WAY)) {
             List<TensorType> types = inputs.stream().map(Tensor::type).toList();
             firstTypes = types;
@@ -103,10 +114,14 @@ final class Rehearsal {
         try {
             Thread.sleep(PAUSE);
             dispatcher.awaitWarm(KERNELS_FIRST);
-            while (roundsLeft.get() > 0 && System.nanoTime() - end < 0) {
-                if (dispatcher.registry().isBusy() && System.nanoTime() - lastCallEnd > LONG_CALL_NANOS) {
+
+            while (roundsLeft.get() > 0 && (varies || rounds < FIRST_ROUNDS) && System.nanoTime() - end < 0) {
+                boolean mayWait = rounds >= FIRST_ROUNDS || System.nanoTime() - lastCallEnd > LONG_CALL_NANOS;
+                if (mayWait && dispatcher.registry().isBusy()) {
                     Thread.sleep(PAUSE);
-                } else if (!round(function, types)) {
+                } else if (round(function, types)) {
+                    rounds++;
+                } else {
                     return false;
                 }
             }

@@ -104,6 +104,27 @@ final class RunnerTest {
     }
 
     @Test
+    void threeHundredShapesOfAnEncodersSizeArePreparedOnceEach() {
+        Runner usual = new Runner(
+                new WeightScope("test"),
+                new Owner(() -> {}),
+                new Dispatcher(registry, "cpu"),
+                PrepareOptions.defaults());
+        ModelFunction chain = (_, in) -> {
+            Term value = in.getFirst().slice(0, 0, 1);
+            for (int node = 0; node < 400; node++) {
+                value = value.neg();
+            }
+            return List.of(value);
+        };
+
+        for (int call = 0; call < 600; call++) {
+            usual.run(chain, List.of(Tensor.of(new float[1 + call % 300])), new Call(null, null));
+        }
+        assertThat(site.prepared).hasSize(300);
+    }
+
+    @Test
     void theCacheIsBoundedAndClosesWhatItEvicts() throws Exception {
         ModelFunction sum = (_, in) -> List.of(in.getFirst().add(1).reduce(Fold.SUM, 0));
         List<Callable<Void>> callers = Collections.nCopies(8, () -> {

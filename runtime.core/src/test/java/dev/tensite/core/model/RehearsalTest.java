@@ -104,6 +104,14 @@ final class RehearsalTest {
     }
 
     @Test
+    void aModelThatSeesOneShapeGetsOnlyAFewRounds() throws InterruptedException {
+        roundsLeft.set(Rehearsal.MAX_ROUNDS);
+        Model model = load(200);
+        assertThat(roundsAfterCall(model, 1)).isLessThanOrEqualTo(Rehearsal.FIRST_ROUNDS);
+        assertThat(roundsAfterCall(model, 1)).isZero();
+    }
+
+    @Test
     void aSmallModelIsNotRehearsed() throws InterruptedException {
         assertThat(roundsAfterCall(load(3), 1)).isZero();
     }
