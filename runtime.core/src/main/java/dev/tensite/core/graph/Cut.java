@@ -34,13 +34,28 @@ public record Cut(List<Application> applications, List<Symbol> frontier, List<Sy
             } else if (!applied.get(producer.firstResult())) {
                 applied.set(producer.firstResult());
                 applications.add(producer);
-                for (Symbol operand : producer.operands()) {
-                    pending.addLast(operand);
+                List<Symbol> operands = producer.operands();
+                for (int i = 0; i < operands.size(); i++) {
+                    pending.addLast(operands.get(i));
                 }
             }
         }
-        applications.sort(Comparator.comparingInt(Application::firstResult));
+
         frontier.sort(Comparator.comparingInt(Symbol::id));
-        return new Cut(applications, frontier, targets);
+        return new Cut(inOrder(applications, applied), frontier, targets);
+    }
+
+    /** Ids are dense, so placing each application by its own is several times quicker than comparing. */
+    private static List<Application> inOrder(List<Application> applications, BitSet ids) {
+        int first = Math.max(0, ids.nextSetBit(0));
+        Application[] byId = new Application[ids.length() - first];
+        for (Application application : applications) {
+            byId[application.firstResult() - first] = application;
+        }
+        List<Application> ordered = new ArrayList<>(applications.size());
+        for (int id = ids.nextSetBit(first); id >= 0; id = ids.nextSetBit(id + 1)) {
+            ordered.add(byId[id - first]);
+        }
+        return ordered;
     }
 }

@@ -42,19 +42,19 @@ public final class Graph implements Program {
 
     /** Builds the program of a cut. The inputs must include the cut's frontier. */
     public static Graph of(List<Symbol> inputs, Cut cut, long fingerprint) {
-        Numbering numbering = new Numbering();
+        Numbering numbering = new Numbering(cut.applications());
         Value[] inputValues = new Value[inputs.size()];
         for (int i = 0; i < inputValues.length; i++) {
-            inputValues[i] = numbering.define(inputs.get(i).id(), inputs.get(i).type(), null);
+            inputValues[i] = numbering.input(inputs.get(i));
         }
-        List<Node> nodes = new ArrayList<>();
+        List<Node> nodes = new ArrayList<>(cut.applications().size());
         long work = 1;
         for (Application application : cut.applications()) {
             List<Value> operands = numbering.valuesOf(application.operands());
             GraphNode node = new GraphNode(application.operation(), operands, application.label());
             Value[] results = new Value[application.resultTypes().size()];
             for (int i = 0; i < results.length; i++) {
-                results[i] = numbering.define(
+                results[i] = numbering.result(
                         application.firstResult() + i, application.resultTypes().get(i), node);
             }
             node.outputs = List.of(results);
@@ -111,25 +111,61 @@ public final class Graph implements Program {
     }
 
     private static final class Numbering {
-        final List<Value> values = new ArrayList<>();
-        private final Map<Integer, Value> bySymbol = new HashMap<>();
-        private final IdentityHashMap<Constant, Value> byConstant = new IdentityHashMap<>();
+        final List<Value> values;
+        private final Map<Integer, Value> inputs = new HashMap<>();
+        private final IdentityHashMap<Constant, Value> byConstant;
 
-        Value define(int symbol, TensorType type, @Nullable Node producer) {
+        /** By the symbol's id, less that of the first result. */
+        private final @Nullable Value[] results;
+
+        private final int firstResult;
+
+        Numbering(List<Application> applications) {
+            values = new ArrayList<>(2 * applications.size());
+            byConstant = new IdentityHashMap<>(applications.size());
+            firstResult = applications.isEmpty() ? 0 : applications.getFirst().firstResult();
+            results = new Value[applications.isEmpty() ? 0 : endOf(applications.getLast()) - firstResult];
+        }
+
+        private static int endOf(Application application) {
+            return application.firstResult() + application.resultTypes().size();
+        }
+
+        Value input(Symbol symbol) {
+            Value value = add(symbol.type(), null, null);
+            inputs.putIfAbsent(symbol.id(), value);
+            return value;
+        }
+
+        Value result(int symbol, TensorType type, Node producer) {
             Value value = add(type, null, producer);
-            bySymbol.putIfAbsent(symbol, value);
+            results[symbol - firstResult] = value;
             return value;
         }
 
         List<Value> valuesOf(List<Symbol> symbols) {
             Value[] found = new Value[symbols.size()];
             for (int i = 0; i < found.length; i++) {
-                Constant constant = symbols.get(i).constant();
-                found[i] = constant == null
-                        ? Objects.requireNonNull(bySymbol.get(symbols.get(i).id()), "a symbol outside the cut")
-                        : byConstant.computeIfAbsent(constant, c -> add(c.type(), c, null));
+                Symbol symbol = symbols.get(i);
+                Constant constant = symbol.constant();
+                found[i] = constant == null ? valueOf(symbol.id()) : valueOf(constant);
             }
             return List.of(found);
+        }
+
+        private Value valueOf(int symbol) {
+            int at = symbol - firstResult;
+            Value result = at >= 0 && at < results.length ? results[at] : null;
+            return result != null ? result : Objects.requireNonNull(inputs.get(symbol), "a symbol outside the cut");
+        }
+
+        private Value valueOf(Constant constant) {
+            Value value = byConstant.get(constant);
+            if (value == null) {
+                value = add(constant.type(), constant, null);
+                byConstant.put(constant, value);
+            }
+            return value;
         }
 
         private Value add(TensorType type, @Nullable Constant constant, @Nullable Node producer) {

@@ -19,9 +19,11 @@ public final class Uses {
         lastReader = new int[counts.length];
         Arrays.fill(lastReader, -1);
         for (int position = 0; position < nodes.size(); position++) {
-            for (Value operand : nodes.get(position).inputs()) {
-                counts[operand.id()] += lastReader[operand.id()] == position ? 0 : 1;
-                lastReader[operand.id()] = position;
+            List<Value> operands = nodes.get(position).inputs();
+            for (int i = 0; i < operands.size(); i++) {
+                int id = operands.get(i).id();
+                counts[id] += lastReader[id] == position ? 0 : 1;
+                lastReader[id] = position;
             }
         }
         for (Value output : program.outputs()) {

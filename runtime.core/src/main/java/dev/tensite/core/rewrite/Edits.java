@@ -2,7 +2,10 @@ package dev.tensite.core.rewrite;
 
 import dev.tensite.core.trace.Term;
 import dev.tensite.program.Node;
-import java.util.IdentityHashMap;
+import dev.tensite.program.Program;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -11,19 +14,27 @@ import org.jspecify.annotations.Nullable;
  * something else reads them, so a pattern whose intermediates are also outputs stays right.
  */
 final class Edits {
-    private final IdentityHashMap<Node, Function<Rebuild, Term>> replacements = new IdentityHashMap<>();
+    /** By the id of a node's first result. */
+    private final List<@Nullable Function<Rebuild, Term>> replacements;
+
+    private boolean empty = true;
+
+    Edits(Program program) {
+        replacements = new ArrayList<>(Collections.nCopies(program.values().size(), null));
+    }
 
     /** Computes a node's result anew, from values that come before the node. */
     void replace(Node node, Function<Rebuild, Term> replacement) {
-        replacements.put(node, replacement);
+        replacements.set(node.output().id(), replacement);
+        empty = false;
     }
 
     @Nullable
     Function<Rebuild, Term> of(Node node) {
-        return replacements.get(node);
+        return replacements.get(node.outputs().getFirst().id());
     }
 
     boolean isEmpty() {
-        return replacements.isEmpty();
+        return empty;
     }
 }

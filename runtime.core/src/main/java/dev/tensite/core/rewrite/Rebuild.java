@@ -10,7 +10,6 @@ import dev.tensite.program.Node;
 import dev.tensite.program.Operation;
 import dev.tensite.program.Program;
 import dev.tensite.program.Value;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -28,7 +27,7 @@ final class Rebuild {
 
     /** Applies a pass to a program and to the bodies of its loops. */
     static Program apply(Program source, BiConsumer<Program, Edits> pass) {
-        Edits edits = new Edits();
+        Edits edits = new Edits(source);
         pass.accept(source, edits);
         if (edits.isEmpty() && source.nodes().stream().noneMatch(node -> node.operation() instanceof Loop)) {
             return source;
@@ -94,10 +93,10 @@ final class Rebuild {
     }
 
     List<Term> of(List<Value> values) {
-        List<Term> found = new ArrayList<>(values.size());
-        for (Value value : values) {
-            found.add(of(value));
+        Term[] found = new Term[values.size()];
+        for (int i = 0; i < found.length; i++) {
+            found[i] = of(values.get(i));
         }
-        return found;
+        return List.of(found);
     }
 }

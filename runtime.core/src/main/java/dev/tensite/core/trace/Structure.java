@@ -36,8 +36,8 @@ final class Structure {
 
     static long ofAll(List<Term> terms) {
         long hash = FORMAT;
-        for (Term term : terms) {
-            hash = mix(hash, term.structure());
+        for (int i = 0; i < terms.size(); i++) {
+            hash = mix(hash, terms.get(i).structure());
         }
         return hash;
     }

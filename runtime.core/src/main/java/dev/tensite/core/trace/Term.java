@@ -58,7 +58,8 @@ public final class Term {
         return structure;
     }
 
-    boolean isFixed() {
+    /** Whether this depends on no input's elements. */
+    public boolean isFixed() {
         return fixed;
     }
 

@@ -25,9 +25,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Records the operations of one {@link ModelFunction} for one set of input types. Used by one thread. */
 public final class Trace {
@@ -137,26 +137,25 @@ public final class Trace {
     }
 
     Term apply(Operation operation, List<Term> operands, long attributes) {
-        List<TensorType> types = new ArrayList<>(operands.size());
-        List<Constant> constants = new ArrayList<>(operands.size());
+        TensorType[] operandTypes = new TensorType[operands.size()];
         boolean fixed = true;
-        for (Term operand : operands) {
-            types.add(own(operand).type());
+        boolean allConstant = true;
+        for (int i = 0; i < operandTypes.length; i++) {
+            Term operand = own(operands.get(i));
+            operandTypes[i] = operand.type();
             fixed &= operand.isFixed();
-            operand.constant().ifPresent(constants::add);
+            allConstant &= operand.symbol().constant() != null;
         }
-        boolean allConstant = constants.size() == operands.size();
+        List<TensorType> types = List.of(operandTypes);
         Symbol result;
         if (operation instanceof Composite composite) {
             TensorType type = composite.resultType(types);
             result = allConstant
                     ? composite.decompose(operands).symbol()
-                    : emit(operation, symbolsOf(operands), List.of(type), composite.work(types, type))
-                            .getFirst();
+                    : emit(operation, symbolsOf(operands), type, composite.work(types, type));
         } else {
             TensorType type = TypeRules.resultOf(operation, types);
-            result = primitive(
-                    operation, operands, type, Work.of(operation, types, type), allConstant ? constants : null);
+            result = primitive(operation, operands, type, Work.of(operation, types, type), allConstant);
         }
         return fixed
                 ? Term.fixed(this, result)
@@ -164,7 +163,7 @@ public final class Trace {
     }
 
     private Symbol primitive(
-            Operation operation, List<Term> operands, TensorType type, long work, @Nullable List<Constant> constants) {
+            Operation operation, List<Term> operands, TensorType type, long work, boolean allConstant) {
         List<Symbol> symbols = symbolsOf(operands);
         if (Shortcuts.isIdentity(operation, symbols, type)) {
             return symbols.getFirst();
@@ -172,16 +171,24 @@ public final class Trace {
         if (type.size() == 0) {
             return constant(Tensor.zeros(type)).symbol();
         }
-        Constant folded =
-                constants == null ? null : new Folding(operation, constants, type, label).fold(scope, onWeights, work);
+        Constant folded = allConstant
+                ? new Folding(operation, constantsOf(symbols), type, label).fold(scope, onWeights, work)
+                : null;
         if (folded != null) {
             return constant(folded).symbol();
         }
         Shortcuts.Merged merged = Shortcuts.merge(operation, symbols);
         return merged.isIdentity(type)
                 ? merged.operands().getFirst()
-                : emit(merged.operation(), merged.operands(), List.of(type), work)
-                        .getFirst();
+                : emit(merged.operation(), merged.operands(), type, work);
+    }
+
+    private static List<Constant> constantsOf(List<Symbol> symbols) {
+        Constant[] constants = new Constant[symbols.size()];
+        for (int i = 0; i < constants.length; i++) {
+            constants[i] = Objects.requireNonNull(symbols.get(i).constant());
+        }
+        return List.of(constants);
     }
 
     /**
@@ -189,9 +196,8 @@ public final class Trace {
      * has been through. It adds nothing to the fingerprint or the work, which a rewritten program inherits.
      */
     public Term copy(Node node, List<Term> operands) {
-        List<TensorType> types = List.of(node.output().type());
         return new Term(
-                this, emit(node.operation(), symbolsOf(operands), types, 0).getFirst(), 0);
+                this, emit(node.operation(), symbolsOf(operands), node.output().type(), 0), 0);
     }
 
     /** Emits a loop whose body is already a program. */
@@ -208,7 +214,12 @@ public final class Trace {
             return List.of();
         }
         List<Term> results = new ArrayList<>();
-        for (Symbol result : emit(loop, symbolsOf(operands), types, Work.of(loop, List.of(), types.getFirst()))) {
+        List<Symbol> arguments = symbolsOf(operands);
+        Application application = new Application(
+                loop, arguments, nextIds(types.size()), types, label, Work.of(loop, List.of(), types.getFirst()));
+        for (TensorType type : types) {
+            Symbol result =
+                    new Symbol(application.firstResult() + results.size(), type, depthOf(arguments), application);
             long attributes = Structure.mix(Structure.attributes(loop), results.size());
             results.add(new Term(this, result, Structure.of(attributes, result.type(), operands)));
         }
@@ -311,17 +322,18 @@ public final class Trace {
         return new Term(this, new Symbol(nextIds(1), type, depth, null), structure);
     }
 
-    private List<Symbol> emit(Operation operation, List<Symbol> operands, List<TensorType> types, long work) {
+    private Symbol emit(Operation operation, List<Symbol> operands, TensorType type, long work) {
+        int id = nextIds(1);
+        return new Symbol(
+                id, type, depthOf(operands), new Application(operation, operands, id, List.of(type), label, work));
+    }
+
+    private static int depthOf(List<Symbol> operands) {
         int depth = 0;
-        for (Symbol operand : operands) {
-            depth = Math.max(depth, operand.loopDepth());
+        for (int i = 0; i < operands.size(); i++) {
+            depth = Math.max(depth, operands.get(i).loopDepth());
         }
-        Application application = new Application(operation, operands, nextIds(types.size()), types, label, work);
-        List<Symbol> results = new ArrayList<>(types.size());
-        for (TensorType type : types) {
-            results.add(new Symbol(application.firstResult() + results.size(), type, depth, application));
-        }
-        return results;
+        return depth;
     }
 
     private int nextIds(int count) {

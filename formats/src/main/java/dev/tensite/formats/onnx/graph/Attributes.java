@@ -5,18 +5,56 @@ import dev.tensite.InvalidModelException;
 import dev.tensite.Tensor;
 import dev.tensite.formats.onnx.file.DataTypes;
 import dev.tensite.program.Ints;
+import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The attributes of one node, decoded at load. One that is missing or of the wrong kind is an invalid model. */
 public final class Attributes {
     private final Map<String, Object> values;
 
+    /** The values in a form with {@code equals}, if all are integers or short lists of them. */
+    private final @Nullable Map<String, Object> plain;
+
+    private final int hash;
+
     /** Each value is a Long, Float, String, long[], float[], String[], Tensor or Graph, or is of a kind that no rule reads. */
     Attributes(Map<String, Object> values) {
         this.values = Map.copyOf(values);
+        this.plain = plain(values);
+        this.hash = Objects.hashCode(plain);
+    }
+
+    private static @Nullable Map<String, Object> plain(Map<String, Object> values) {
+        Map<String, Object> plain = new HashMap<>();
+        values.forEach((name, value) -> {
+            if (value instanceof Long) {
+                plain.put(name, value);
+            } else if (value instanceof long[] list && list.length <= Precedents.MAX_ELEMENTS) {
+                plain.put(name, LongBuffer.wrap(list));
+            }
+        });
+        return plain.size() == values.size() ? Map.copyOf(plain) : null;
+    }
+
+    /** Whether these attributes are compared by value. */
+    boolean isPlain() {
+        return plain != null;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other || (plain != null && other instanceof Attributes given && plain.equals(given.plain));
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
     }
 
     public static Attributes ofReals(Map<String, Float> values) {

@@ -11,6 +11,7 @@ import dev.tensite.formats.onnx.wire.ModelProto;
 import dev.tensite.program.Constant;
 import dev.tensite.program.Ints;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A loaded ONNX model. It keeps nothing of the parsed file but its tensors. */
 public final class CompiledModel implements ModelDefinition {
+    private static final int MAX_SHARED = 512;
+
     private final Graph graph;
     private final List<@Nullable Constant> weights = new ArrayList<>();
     private final Map<String, String> metadata;
@@ -36,8 +39,11 @@ public final class CompiledModel implements ModelDefinition {
         GraphCompiler compiler = new GraphCompiler(proto, table, decoder);
         CompiledModel model = new CompiledModel(compiler.compile(proto), metadata);
         IdentityHashMap<Tensor, Constant> made = new IdentityHashMap<>();
+        // Exporters repeat the same few axes and numbers in every layer.
+        Map<Tensor, Constant> tiny = new HashMap<>();
         for (Tensor tensor : compiler.weights()) {
-            model.weights.add(tensor == null ? null : made.computeIfAbsent(tensor, scope::weight));
+            boolean shared = tensor != null && tensor.size() <= Precedents.MAX_ELEMENTS && tiny.size() < MAX_SHARED;
+            model.weights.add(tensor == null ? null : (shared ? tiny : made).computeIfAbsent(tensor, scope::weight));
         }
         return model;
     }

@@ -27,6 +27,7 @@ final class Frame {
     /** The slots that may depend on an input or its shape. The others derive from weights alone. */
     private final BitSet varying = new BitSet();
 
+    private final Precedents precedents = new Precedents();
     private long visits;
 
     Frame(Trace trace, List<@Nullable Constant> weights) {
@@ -105,8 +106,7 @@ final class Frame {
         trace.label(step.label());
         boolean varies = anyVaries(step.inputs()) || anyVaries(step.captures());
         try {
-            Call call = new Call(this, step);
-            List<Datum> results = varies ? call.apply() : trace.onWeights(call::apply);
+            List<Datum> results = resultsOf(step, varies);
             for (int i = 0; i < step.outputs().size(); i++) {
                 int slot = step.outputs().get(i);
                 if (slot != Step.NONE) {
@@ -128,6 +128,19 @@ final class Frame {
             throw new InvalidModelException(
                     step.label() + ": its attributes and inputs do not fit together (" + e.getMessage() + ")", e);
         }
+    }
+
+    private List<Datum> resultsOf(Step step, boolean varies) {
+        List<Object> key = Precedents.keyOf(step, this);
+        List<Datum> results = key == null ? null : precedents.find(key);
+        if (results == null) {
+            Call call = new Call(this, step);
+            results = varies ? call.apply() : trace.onWeights(call::apply);
+            if (key != null) {
+                precedents.note(key, results);
+            }
+        }
+        return results;
     }
 
     private boolean anyVaries(Ints read) {

@@ -10,6 +10,7 @@ public final class Operator {
     private final Rule rule;
     private int until;
     private boolean widened;
+    private boolean typesAlone;
     private List<String> typeAttributes = List.of();
     private String note = "";
 
@@ -33,6 +34,12 @@ public final class Operator {
      */
     public Operator widened() {
         widened = true;
+        return this;
+    }
+
+    /** Says that the rule looks at its inputs' types and shapes, and at nothing else of them. */
+    public Operator ofTypesAlone() {
+        typesAlone = true;
         return this;
     }
 
@@ -70,6 +77,10 @@ public final class Operator {
 
     Rule rule() {
         return rule;
+    }
+
+    boolean readsTypesAlone() {
+        return typesAlone;
     }
 
     boolean isWidened() {

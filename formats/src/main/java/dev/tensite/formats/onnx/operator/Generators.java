@@ -17,7 +17,7 @@ final class Generators {
         table.add("Constant", 1, call -> call.trace().constant(call.attributes().constant()));
         table.add("ConstantOfShape", 9, Generators::filled);
         table.add("Range", 11, Generators::range).widened();
-        table.add("Shape", 1, Generators::shape);
+        table.add("Shape", 1, Generators::shape).ofTypesAlone();
         table.add(
                 "Size",
                 1,

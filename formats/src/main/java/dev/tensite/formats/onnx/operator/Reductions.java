@@ -48,12 +48,18 @@ final class Reductions {
             int[] given = call.integers("axes", 1);
             int[] axes = given.length == 0 && !call.attributes().flag("noop_with_empty_axes", false)
                     ? Shapes.range(0, x.rank())
-                    : Arrays.stream(given)
-                            .map(axis -> Shapes.axis(axis, x.rank()))
-                            .distinct()
-                            .toArray();
+                    : distinct(given, x.rank());
             return keptIfAsked(call, reduction.apply(x, axes), axes);
         };
+    }
+
+    private static int[] distinct(int[] axes, int rank) {
+        return axes.length == 1
+                ? Shapes.axes(axes, rank)
+                : Arrays.stream(axes)
+                        .map(axis -> Shapes.axis(axis, rank))
+                        .distinct()
+                        .toArray();
     }
 
     private static Term keptIfAsked(Call call, Term reduced, int... axes) {
