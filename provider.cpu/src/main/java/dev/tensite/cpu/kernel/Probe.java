@@ -1,5 +1,6 @@
 package dev.tensite.cpu.kernel;
 
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -8,12 +9,16 @@ import java.util.stream.IntStream;
  */
 public final class Probe {
     /**
-     * Calls without work, in each round. They count towards compilation and, unlike real ones, leave no garbage. With
-     * more of them the compiler would take a kernel's helpers for cold and not inline them; the tile has no helpers.
+     * Calls without work, in each round. They count towards compilation and, unlike real ones, leave no garbage. The
+     * compiler inlines a large helper only if it runs at least once in four calls of the kernel.
      */
     private static final int IDLE_CALLS = 28;
 
-    private static final int IDLE_TILE_CALLS = 100;
+    /** For the tile, and for kernels that take all of a round's 37 vectors through one loop, at a great cost in garbage. */
+    private static final int MANY_IDLE_CALLS = 100;
+
+    private static final Set<MapOp> LONG_FUNCTIONS =
+            Set.of(MapOp.EXP, MapOp.TANH, MapOp.ERF, MapOp.SIGMOID, MapOp.GELU, MapOp.GELU_TANH);
 
     private static final int ELEMENTS = 4096;
 
@@ -83,11 +88,19 @@ public final class Probe {
                 call(2, 3 * lanes - 1, 0);
             }
         }
-        int idle = spec instanceof KernelSpec.Tile ? IDLE_TILE_CALLS : IDLE_CALLS;
+        int idle = idleCalls();
         for (int i = 0; i < idle; i++) {
             call(0, 0, 0);
         }
         return idle;
+    }
+
+    private int idleCalls() {
+        return switch (spec) {
+            case KernelSpec.Tile _, KernelSpec.RowSoftmax _ -> MANY_IDLE_CALLS;
+            case KernelSpec.Mapping mapping when LONG_FUNCTIONS.contains(mapping.op()) -> MANY_IDLE_CALLS;
+            default -> IDLE_CALLS;
+        };
     }
 
     private void slide(int first, int extent, int columns, int positions) {
