@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +17,18 @@ public final class Kernels implements AutoCloseable {
 
     private static final List<MapOp> FOLDS = List.of(MapOp.ADD, MapOp.MUL, MapOp.MIN, MapOp.MAX);
 
+    /** Each takes the compiler a seventh of a second. */
+    private static final int SPECIAL_TILES = 32;
+
+    private static final int LONGEST_STRIDE = 8192;
+
     private final String description;
     private final Geometry geometry;
     private final Function<KernelSpec, Kernel> first;
     private final @Nullable Warmer warmer;
     private final ConcurrentMap<KernelSpec, KernelSlot> slots = new ConcurrentHashMap<>();
+
+    private final AtomicInteger specialTiles = new AtomicInteger();
 
     private Kernels(
             String description, Geometry geometry, Function<KernelSpec, Kernel> first, @Nullable Warmer warmer) {
@@ -78,18 +86,31 @@ public final class Kernels implements AutoCloseable {
 
     public Kernel get(KernelSpec spec) {
         KernelSlot slot = slots.get(spec);
-        return slot != null ? slot : slots.computeIfAbsent(spec, this::create);
+        return slot != null ? slot : slots.computeIfAbsent(spec, _ -> create(spec, first.apply(spec)));
     }
 
-    private KernelSlot create(KernelSpec spec) {
-        KernelSlot slot = new KernelSlot(spec, first.apply(spec));
+    /** A tile for one stride of its left operand, unless there are many such already. Until it is warm, the general one. */
+    public Kernel tile(int rows, int vectors, int stride) {
+        Kernel general = get(new KernelSpec.Tile(rows, vectors));
+        if (stride <= 0 || stride > LONGEST_STRIDE) {
+            return general;
+        }
+        KernelSlot special = slots.computeIfAbsent(new KernelSpec.Tile(rows, vectors, stride), spec -> {
+            boolean room = specialTiles.getAndUpdate(count -> Math.min(count + 1, SPECIAL_TILES)) < SPECIAL_TILES;
+            return room ? create(spec, warmer == null ? first.apply(spec) : general) : null;
+        });
+        return special != null ? special : general;
+    }
+
+    private KernelSlot create(KernelSpec spec, Kernel cold) {
+        KernelSlot slot = new KernelSlot(spec, cold);
         if (warmer != null && isVectorised(spec)) {
             warmer.add(slot);
         }
         return slot;
     }
 
-    /** Every kernel that has a vector version. */
+    /** Every kernel that has a vector version, but for the tiles of one stride. */
     public List<KernelSpec> vectorised() {
         List<KernelSpec> specs = new ArrayList<>();
         for (int vectors = Math.max(3, geometry.tileVectors()); vectors > 0; vectors--) {

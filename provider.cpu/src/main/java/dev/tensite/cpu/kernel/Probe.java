@@ -31,7 +31,7 @@ public final class Probe {
         this.spec = spec;
         kernel = vectors.create(spec);
         lanes = vectors.lanes();
-        float[] values = new float[ELEMENTS];
+        float[] values = new float[ELEMENTS + (spec instanceof KernelSpec.Tile tile ? tile.rows() * tile.stride() : 0)];
         for (int i = 0; i < values.length; i++) {
             values[i] = (i % 23 - 11) * 0.25f;
         }

@@ -70,7 +70,7 @@ final class Warmer implements AutoCloseable {
     void add(KernelSlot slot) {
         lock.lock();
         try {
-            if (slot.spec() instanceof KernelSpec.Tile) {
+            if (slot.spec() instanceof KernelSpec.Tile tile && tile.stride() == 0) {
                 waiting.addFirst(slot);
             } else {
                 waiting.addLast(slot);

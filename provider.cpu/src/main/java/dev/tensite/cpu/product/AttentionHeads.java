@@ -114,8 +114,8 @@ public final class AttentionHeads extends ParallelCommand {
         queries = new StridedRows(kernels, rows.region(), starts, queryCount, keyShape);
         int blockRows = Math.clamp(BLOCK / keyCount / Geometry.TILE_ROWS, 4, 16) * Geometry.TILE_ROWS;
         blocks = Split.atMost(queryCount, blockRows, Geometry.TILE_ROWS);
-        scoring = new Tiling(kernels, keyShape, blocks);
-        mixing = new Tiling(kernels, valueShape, blocks);
+        scoring = new Tiling(kernels, keyShape, blocks, queries);
+        mixing = new Tiling(kernels, valueShape, blocks, 0);
         softmax = kernels.get(new KernelSpec.RowSoftmax());
         Expression rounded = Epilogue.NONE.onFloats(target.type()).expression();
         store = Pipelines.epilogue(assembly, rounded, target, Axes.natural(target.rank()));

@@ -18,6 +18,11 @@ public interface Left {
         return false;
     }
 
+    /** The distance between rows that are read in place. */
+    default int stride() {
+        return 0;
+    }
+
     /** Points a block at the rows of a batch, from a row and a term on. */
     default void point(Block block, Frame frame, int batch, int row, int firstTerm) {
         throw new IllegalStateException("these rows have to be copied");

@@ -46,7 +46,7 @@ public final class Product extends ParallelCommand {
         Blocking blocking = Blocking.of(batches.rows, right, !left.isInPlace(), batches.count, assembly.threads());
         rows = blocking.rows();
         columns = blocking.columns();
-        tiling = new Tiling(assembly.kernels(), shape, rows);
+        tiling = new Tiling(assembly.kernels(), shape, rows, left);
     }
 
     @Override

@@ -46,6 +46,11 @@ public final class StridedRows implements Left {
     }
 
     @Override
+    public int stride() {
+        return starts.stride(-1);
+    }
+
+    @Override
     public void point(Block block, Frame frame, int batch, int row, int firstTerm) {
         region.point(block, frame, starts.offsetOf(batch * rowsPerBatch + row) + firstTerm, starts.stride(-1));
     }

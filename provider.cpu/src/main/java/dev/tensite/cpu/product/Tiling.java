@@ -14,6 +14,9 @@ public final class Tiling {
     /** Elements of the panels that stay in the second-level cache while all rows pass them. */
     static final int GROUP = 49_152;
 
+    private static final int WORTH_A_KERNEL = 1 << 14;
+    private static final int SHORT_ROW = 128;
+
     private final PanelShape shape;
     private final int panelWidth;
     private final int tileRows;
@@ -27,8 +30,13 @@ public final class Tiling {
 
     private final Kernel[] lastPanel = new Kernel[Geometry.TILE_ROWS + 1];
 
-    /** For blocks whose heights are the pieces of {@code rows}. */
-    public Tiling(Kernels kernels, PanelShape shape, Split rows) {
+    /** For blocks of a left operand whose heights are the pieces of {@code rows}. */
+    Tiling(Kernels kernels, PanelShape shape, Split rows, Left left) {
+        this(kernels, shape, rows, left.isInPlace() ? left.stride() : copyStride(shape));
+    }
+
+    /** The same for a left operand that the caller points at, whose rows are {@code stride} apart; 0 if that varies. */
+    public Tiling(Kernels kernels, PanelShape shape, Split rows, int stride) {
         this.shape = shape;
         panelWidth = shape.panelWidth();
         gap = shape.gap();
@@ -36,24 +44,38 @@ public final class Tiling {
         int lanes = shape.geometry().lanes();
         tileRows = shape.geometry().tileRows(panelWidth / lanes);
         int lastWidth = shape.width((shape.columns() - 1) / panelWidth * panelWidth);
+        int vectors = shape.width(0) / lanes;
         for (int block : new int[] {rows.size(0), rows.size(rows.count() - 1)}) {
             int tiles = Math.ceilDiv(block, tileRows);
             for (int height : new int[] {Math.ceilDiv(block, tiles), block / tiles}) {
-                fullPanel[height] = kernels.get(new KernelSpec.Tile(height, shape.width(0) / lanes));
+                fullPanel[height] = kernels.get(new KernelSpec.Tile(height, vectors));
                 lastPanel[height] = kernels.get(new KernelSpec.Tile(height, lastWidth / lanes));
             }
         }
+        // The height that covers most rows gets a kernel of its own, if the product is large enough to repay compiling.
+        int block = rows.size(0);
+        int height = Math.round((float) block / Math.ceilDiv(block, tileRows));
+        if (shape.size() >= WORTH_A_KERNEL && height >= tileRows - 1) {
+            fullPanel[height] = kernels.tile(height, vectors, stride);
+        }
+    }
+
+    /** Long rows share one stride, and so one kernel. */
+    private static int copyStride(PanelShape shape) {
+        int terms = shape.chunks().step();
+        return Geometry.spread((terms > SHORT_ROW ? PanelShape.MOST_TERMS : terms)
+                + shape.geometry().lanes());
     }
 
     /** Points {@code x} of the scratch's arguments at a chunk of some rows: where they lie, or else at a copy. */
-    public void load(Frame frame, Scratch scratch, Left left, int batch, int row, int rows, int chunk) {
+    void load(Frame frame, Scratch scratch, Left left, int batch, int row, int rows, int chunk) {
         int first = shape.chunks().start(chunk);
         if (left.isInPlace()) {
             left.point(scratch.arguments.x, frame, batch, row, first);
             return;
         }
         int terms = shape.chunks().size(chunk);
-        int stride = Geometry.spread(terms + shape.geometry().lanes());
+        int stride = copyStride(shape);
         float[] block = scratch.floats(Scratch.Use.LEFT, rows * stride);
         scratch.loading.out.set(block, 0, stride);
         left.copy(frame, scratch, batch, row, rows, first, terms);

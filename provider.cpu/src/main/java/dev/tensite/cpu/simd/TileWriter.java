@@ -37,7 +37,7 @@ final class TileWriter {
     private final Lanes.Variable[][] sums;
 
     static Kernel kernel(KernelSpec.Tile tile) {
-        String name = "Tile" + tile.rows() + "x" + tile.vectors();
+        String name = "Tile" + tile.rows() + "x" + tile.vectors() + (tile.stride() == 0 ? "" : "by" + tile.stride());
         return Routine.define(name, code -> new TileWriter(code, tile).write());
     }
 
@@ -49,7 +49,8 @@ final class TileWriter {
         int registers = Geometry.of(LANES).registers();
         factorsAtOnce = Math.clamp(registers - (height + 1) * vectors, 1, Math.max(1, height - 1));
         fenced = (height + 1) * vectors > 14;
-        x = code.rows("x");
+        Rows left = code.rows("x");
+        x = tile.stride() == 0 ? left : new Rows(left.array(), left.offset(), Index.of(tile.stride()));
         y = code.rows("y");
         z = code.rows("z");
         start = code.rows("start");

@@ -43,6 +43,9 @@ final class Winograd extends ParallelCommand {
     /** A task takes narrow bundles until they have this many filters. */
     private static final int BUNDLED_FILTERS = 64;
 
+    /** Rows that are a multiple of this apart compete for the sets of the first-level cache. */
+    private static final int CROWDED = 512;
+
     /** The point that counts once towards each of a patch's results, and so can carry the bias. */
     private static final int BIAS_POINT = 5;
 
@@ -55,6 +58,7 @@ final class Winograd extends ParallelCommand {
     private final Split patches;
     private final Split bundles;
     private final Split columns;
+    private final int leftStride;
 
     static boolean suits(Conv conv, Placed input, Placed result) {
         Window window = conv.window();
@@ -82,7 +86,9 @@ final class Winograd extends ParallelCommand {
         int pieces = Math.ceilDiv(assembly.threads(), patches.count() * bundles.count());
         pieces = bundles.step() > 1 ? 1 : Math.max(pieces, Math.ceilDiv(shape.columns(), MOST_FILTERS));
         columns = Split.into(shape.columns(), pieces, shape.panelWidth());
-        tiling = new Tiling(assembly.kernels(), shape, patches);
+        int channels = shape.geometry().pad(bundles.step() * shape.depth());
+        leftStride = channels % CROWDED == 0 ? Geometry.spread(channels) : channels;
+        tiling = new Tiling(assembly.kernels(), shape, patches, leftStride);
     }
 
     @Override
@@ -103,7 +109,7 @@ final class Winograd extends ParallelCommand {
         Arguments spreading = scratch.loading;
         int channels = bundles.size(set) * shape.depth();
         spreading.columns = shape.geometry().pad(channels);
-        int leftStride = Geometry.spread(spreading.columns);
+
         int leftPlane = Geometry.spread(count * leftStride);
         float[] left = scratch.floats(Scratch.Use.LEFT, Math.multiplyExact(POINTS, leftPlane));
         spreading.out.set(left, 0, leftStride);
