@@ -84,7 +84,10 @@ class ShellTest {
                 String content = new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1);
                 reference.matcher(content).results().forEach(found -> needed.add(found.group() + ".class"));
             }
-            assertThat(needed).hasSizeGreaterThan(50).filteredOn(name -> jar.getEntry(name) == null).isEmpty();
+            assertThat(needed)
+                    .hasSizeGreaterThan(50)
+                    .filteredOn(name -> jar.getEntry(name) == null)
+                    .isEmpty();
         }
     }
 

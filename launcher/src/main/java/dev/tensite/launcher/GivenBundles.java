@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.jar.JarFile;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
@@ -80,6 +81,9 @@ final class GivenBundles {
     /** Neither Felix nor the JDK compares checksums, so a damaged class would fail only when it is first needed. */
     private static void requireWhole(Path jar) throws IOException {
         try (ZipFile zip = new ZipFile(jar.toFile())) {
+            if (zip.stream().noneMatch(entry -> entry.getName().equalsIgnoreCase(JarFile.MANIFEST_NAME))) {
+                throw new BadRequestException(jar + " is no OSGi bundle: it has no manifest");
+            }
             for (ZipEntry entry : Collections.list(zip.entries())) {
                 try (CheckedInputStream content = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
                     content.transferTo(OutputStream.nullOutputStream());

@@ -72,6 +72,26 @@ public class DeployFolderTest extends InFelix {
     }
 
     @Test
+    public void aRemovedBuiltInSiteComesBackOnlyIfItWasRolledBack() throws Exception {
+        ToyJar toy = ToyJar.revision("built-in").header("Bundle-SymbolicName", "returning");
+        context.installBundle("returning", new ByteArrayInputStream(toy.bytes()))
+                .start();
+        installer.remove("toy");
+        installer.rollBack("toy");
+        watch();
+        put("a.jar", toy.header("Toy-Revision", "2"));
+        awaitRevision("toy", "2");
+        Files.delete(deploy.resolve("a.jar"));
+        awaitRevision("toy", "built-in");
+
+        installer.remove("toy");
+        put("a.jar", toy);
+        awaitRevision("toy", "2");
+        Files.delete(deploy.resolve("a.jar"));
+        await("the bundle to go", () -> bundles("returning").isEmpty());
+    }
+
+    @Test
     public void aSiteWaitsForItsLibrary() throws Exception {
         deploy = Files.createDirectories(folder.resolve("deploy"));
         put("a.jar", ToyJar.revision("1").importing("org.example.library"));

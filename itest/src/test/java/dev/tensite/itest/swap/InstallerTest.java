@@ -89,6 +89,9 @@ public class InstallerTest extends InFelix {
             assertThat(answer(model, 1).revision()).isEqualTo("" + revision);
         }
         assertThatThrownBy(() -> installer.rollBack("toy")).hasMessageContaining("no earlier jar");
+
+        bundles("rolled").getFirst().update();
+        assertThat(answer(model, 1).revision()).isEqualTo("2");
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.tensite.site.Recompile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -88,11 +89,12 @@ public final class BundleInstaller implements Installer, AutoCloseable {
     }
 
     Candidate deploy(Path jar) {
-        return change("install " + jar, () -> installNow(jar, Succession.Leaving.KEPT));
+        return change("install " + jar, () -> installNow(jar, jar, Succession.Leaving.KEPT));
     }
 
-    private Candidate installNow(Path jar, Succession.Leaving leaving) throws IOException, BundleException {
-        Candidate candidate = stageNow(jar);
+    private Candidate installNow(Path jar, Path origin, Succession.Leaving leaving)
+            throws IOException, BundleException {
+        Candidate candidate = stageNow(jar, origin);
         try {
             promoteNow(candidate, leaving);
             return candidate;
@@ -107,12 +109,12 @@ public final class BundleInstaller implements Installer, AutoCloseable {
             if (staged.size() >= MAX_STAGED) {
                 throw new RefusedException(MAX_STAGED + " candidates are waiting; promote or drop one first");
             }
-            return stageNow(jar).findings();
+            return stageNow(jar, jar).findings();
         });
     }
 
-    private Candidate stageNow(Path jar) throws IOException, BundleException {
-        Candidate candidate = staging.stage(jar, storage.resolve("arriving.jar"), limit());
+    private Candidate stageNow(Path jar, Path origin) throws IOException, BundleException {
+        Candidate candidate = staging.stage(jar, origin, storage.resolve("arriving.jar"), limit());
         // Generations of one name must be promoted in the order of their numbers.
         for (Candidate earlier : staged) {
             if (earlier.isCalled(candidate.findings().bundle())
@@ -184,8 +186,9 @@ public final class BundleInstaller implements Installer, AutoCloseable {
             if (previous.isEmpty()) {
                 return uncover(current.orElseThrow(() -> unknown(name)));
             }
-            Candidate restored = installNow(previous.getLast(), Succession.Leaving.FORGOTTEN);
-            Files.deleteIfExists(previous.getLast());
+            Path origin = archive.restored(symbolicName);
+            Candidate restored = installNow(previous.getLast(), origin, Succession.Leaving.FORGOTTEN);
+            Files.move(previous.getLast(), origin, StandardCopyOption.REPLACE_EXISTING);
             return restored.findings();
         });
     }
@@ -232,7 +235,7 @@ public final class BundleInstaller implements Installer, AutoCloseable {
             }
             Optional<Path> original = archive.original(bundle.getSymbolicName());
             if (original.isPresent()) {
-                installNow(original.get(), Succession.Leaving.KEPT);
+                installNow(original.get(), original.get(), Succession.Leaving.KEPT);
             } else {
                 removeNow(bundle);
             }

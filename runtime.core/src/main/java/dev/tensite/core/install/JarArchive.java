@@ -34,6 +34,7 @@ final class JarArchive {
     static final int MAX_BUNDLES = 64;
 
     private static final String ORIGINAL = "original.jar";
+    private static final String RESTORED = "restored.jar";
     private static final Pattern NUMBERED = Pattern.compile("[0-9]{18}\\.jar");
 
     private final Path root;
@@ -93,6 +94,11 @@ final class JarArchive {
     void keepOriginal(String bundle, Path jar) throws IOException {
         Path folder = Files.createDirectories(folderOf(bundle));
         Files.copy(jar, folder.resolve(ORIGINAL), StandardCopyOption.REPLACE_EXISTING);
+    }
+
+    /** Where the jar that a bundle was last rolled back to stays, so that a plain update can read it again. */
+    Path restored(String bundle) {
+        return folderOf(bundle).resolve(RESTORED);
     }
 
     Optional<Path> original(String bundle) {

@@ -52,11 +52,12 @@ final class Staging {
         this.settings = settings;
     }
 
-    Candidate stage(Path jar, Path scratch, Duration limit) throws IOException, BundleException {
+    /** The origin is where a plain update of the bundle will look for its jar. */
+    Candidate stage(Path jar, Path origin, Path scratch, Duration limit) throws IOException, BundleException {
         Bundle bundle;
         try {
             JarCheck.copy(jar, scratch);
-            bundle = bundles.install(jar, scratch);
+            bundle = bundles.install(origin, scratch);
         } finally {
             Files.deleteIfExists(scratch);
         }

@@ -56,6 +56,9 @@ final class Succession {
             boolean keeps = leaving == Leaving.KEPT && !replaced.isEmpty();
             if (keeps) {
                 JarArchive.write(replaced.getLast(), scratch);
+            } else if (leaving == Leaving.KEPT) {
+                // A built-in bundle that was removed is not what this one replaces, and must not return when it goes.
+                archive.forgetOriginal(bundle.getSymbolicName());
             }
             // It is running already. This makes a framework that restarts start it again.
             bundle.start();
@@ -73,12 +76,16 @@ final class Succession {
         dropped.forEach(generation -> registry.stopWaitingFor(generation.name()));
     }
 
+    private void store(Bundle leaving) throws IOException {
+        if (InstalledBundles.isBuiltIn(leaving)) {
+            archive.keepOriginal(leaving.getSymbolicName(), scratch);
+        }
+        archive.push(leaving.getSymbolicName(), scratch);
+    }
+
     private void keep(Bundle old) {
         try {
-            if (InstalledBundles.isBuiltIn(old)) {
-                archive.keepOriginal(old.getSymbolicName(), scratch);
-            }
-            archive.push(old.getSymbolicName(), scratch);
+            store(old);
         } catch (IOException failure) {
             LOG.warn("The jar of {} could not be kept for a rollback: {}", old.getSymbolicName(), failure.toString());
         }
@@ -93,9 +100,8 @@ final class Succession {
         requireOthersCanServe(generations, List.of());
         if (leaving == Leaving.KEPT) {
             JarArchive.write(bundle, scratch);
-            archive.push(bundle.getSymbolicName(), scratch);
+            store(bundle);
         }
-        archive.forgetOriginal(bundle.getSymbolicName());
         bundles.uninstall(bundle, limit);
         generations.forEach(generation -> registry.stopWaitingFor(generation.name()));
     }

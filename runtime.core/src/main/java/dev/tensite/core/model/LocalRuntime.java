@@ -13,6 +13,7 @@ import dev.tensite.Tensor;
 import dev.tensite.TensorRuntime;
 import dev.tensite.TensorType;
 import dev.tensite.UnsupportedException;
+import dev.tensite.admin.Routing;
 import dev.tensite.core.expr.Callees;
 import dev.tensite.core.expr.FormulaDefinition;
 import dev.tensite.core.settings.Settings;
@@ -178,8 +179,10 @@ public class LocalRuntime implements TensorRuntime, AutoCloseable {
     @Override
     public <T> T service(Class<T> type) {
         requireOpen();
+        String remedy =
+                type.equals(Routing.class) ? "; it comes with the auto site, so install that or roll it back" : "";
         return findService(type)
-                .orElseThrow(() -> new UnsupportedException("no running bundle provides " + type.getName()));
+                .orElseThrow(() -> new UnsupportedException("no running bundle provides " + type.getName() + remedy));
     }
 
     /** Outside a framework there are no further services. */
