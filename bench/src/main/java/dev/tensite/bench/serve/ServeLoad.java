@@ -6,6 +6,7 @@ import dev.tensite.bench.MiniLm;
 import dev.tensite.bench.Peer;
 import dev.tensite.bench.serve.Load.Sample;
 import java.io.IOException;
+import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -36,7 +37,10 @@ public final class ServeLoad implements Callable<Integer> {
     private static final String DEVICE = "modeled=launch_us=5";
     private static final String CPU_GENERATION = "tensite_site_generation{site=\"cpu\"}";
 
-    @Option(names = "--seconds", paramLabel = "S", description = "The length of the load (default: 300).")
+    @Option(
+            names = "--seconds",
+            paramLabel = "S",
+            description = "The length of the load (default: 300); 0 for the overload alone.")
     int seconds = 300;
 
     @Option(names = "--connections", paramLabel = "N", description = "Its connections (default: 32).")
@@ -47,11 +51,13 @@ public final class ServeLoad implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         System.out.println(Hardware.describe() + "\n");
-        try (ServerProcess server =
-                        new ServerProcess("--control", "control", "--set", DEVICE, "--set", "accept_non_physical=on");
+        try (ServerProcess server = new ServerProcess("--control", "control");
                 Client operator = new Client(server.address())) {
             List<Load.Case> cases = cases(server.minilm());
-            endure(server, operator, cases);
+            if (seconds > 0) {
+                offload(server, operator, cases.getFirst());
+                endure(server, operator, cases);
+            }
             overload(server, cases);
         }
         failures.forEach(failure -> System.out.println("FAILED: " + failure));
@@ -71,11 +77,21 @@ public final class ServeLoad implements Callable<Integer> {
         }
     }
 
+    /** The modeled device computes in the reference interpreter, and under load its trial runs would take minutes. */
+    private static void offload(ServerProcess server, Client client, Load.Case smallest)
+            throws IOException, InterruptedException {
+        server.shell("settings " + DEVICE + " accept_non_physical=on");
+        HttpRequest request = client.binary("minilm", smallest.inputs());
+        Client.await(
+                "the device answers",
+                () -> client.send(request).header("Tensite-Site").equals("modeled"));
+    }
+
     private void endure(ServerProcess server, Client operator, List<Load.Case> cases)
             throws IOException, InterruptedException {
         double generation = operator.metric(CPU_GENERATION);
         List<ServerProcess.Memory> memory = new ArrayList<>();
-        System.out.println(
+        System.out.print(
                 Markdown.header("Second", "Requests", "Failed", "Live heap, MiB", "Resident, MiB", "Threads", "Then"));
         Load load = new Load(server.address(), connections, cases);
         try (load) {
@@ -94,7 +110,7 @@ public final class ServeLoad implements Callable<Integer> {
                 long failed =
                         soFar.stream().filter(sample -> !sample.answered()).count();
                 long second = Duration.ofNanos(System.nanoTime() - start).toSeconds();
-                System.out.println(Markdown.row(
+                System.out.print(Markdown.row(
                         second,
                         soFar.size(),
                         failed,
@@ -165,13 +181,13 @@ public final class ServeLoad implements Callable<Integer> {
     }
 
     private static void summarise(List<Sample> samples) {
-        System.out.println("\n" + Markdown.header("Outcome", "Requests", "Median, ms", "p99, ms", "Longest, ms"));
+        System.out.print("\n" + Markdown.header("Outcome", "Requests", "Median, ms", "p99, ms", "Longest, ms"));
         samples.stream()
                 .collect(Collectors.groupingBy(Sample::outcome, TreeMap::new, Collectors.toList()))
                 .forEach((outcome, alike) -> {
                     long[] nanos =
                             alike.stream().mapToLong(Sample::nanos).sorted().toArray();
-                    System.out.println(Markdown.row(
+                    System.out.print(Markdown.row(
                             outcome,
                             nanos.length,
                             Markdown.millis(nanos[nanos.length / 2]),

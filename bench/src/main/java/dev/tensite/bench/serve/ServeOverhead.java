@@ -47,7 +47,7 @@ public final class ServeOverhead implements Callable<Integer> {
             for (int i = 0; i < warmUp; i++) {
                 send(client, tiny);
             }
-            System.out.println(
+            System.out.print(
                     Markdown.header("Input", "Round trip, ms", "In the site, ms", "Added, ms", "Range of rounds"));
             for (int length : List.of(16, 128)) {
                 HttpRequest request = client.binary("minilm", MiniLm.inputs(1, length));
@@ -58,7 +58,7 @@ public final class ServeOverhead implements Callable<Integer> {
                 }
                 rounds.sort(Comparator.comparingLong(Round::addedNanos));
                 Round median = rounds.get(ROUNDS / 2);
-                System.out.println(Markdown.row(
+                System.out.print(Markdown.row(
                         "1x" + length,
                         Markdown.millis(median.tripNanos()),
                         Markdown.millis(median.siteNanos()),
