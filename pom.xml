@@ -50,6 +50,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
 
+    <!-- A module whose exported packages are promised sets this to false, and gets Javadoc and baselining. -->
+    <internal>true</internal>
     <!-- A module that uses the Vector API sets this to jdk.incubator.vector. -->
     <jdk.modules>java.base</jdk.modules>
     <test.jvm.flags>--add-modules=${jdk.modules} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</test.jvm.flags>
@@ -417,6 +419,62 @@
 
   <profiles>
     <profile>
+      <!-- Jars of sources and Javadoc, and the check of the promised packages against the latest earlier release. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${internal}</skip>
+              <show>public</show>
+              <excludePackageNames>dev.tensite.testkit.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <legacyMode>true</legacyMode>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>biz.aQute.bnd</groupId>
+            <artifactId>bnd-baseline-maven-plugin</artifactId>
+            <version>7.2.1</version>
+            <configuration>
+              <skip>${internal}</skip>
+              <failOnMissing>false</failOnMissing>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>baseline</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- A module with this file nests its provided dependencies in its jar, as a further set of bundles for the launcher. -->
       <id>carrier</id>
       <activation>
@@ -473,7 +531,7 @@
       </build>
     </profile>
     <profile>
-      <!-- Formatter check, Error Prone and NullAway. The formatter needs Maven itself on JDK 25. -->
+      <!-- Formatter check, Error Prone and NullAway. They run inside Maven, which must be on JDK 25; see also .mvn/jvm.config. -->
       <id>lint</id>
       <properties>
         <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
@@ -504,7 +562,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <fork>true</fork>
               <proc>full</proc>
               <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
@@ -513,18 +570,6 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
-                <arg>-J-XX:+UseSerialGC</arg>
-                <arg>-J-XX:TieredStopAtLevel=1</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

@@ -12,6 +12,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <jdk.modules>jdk.incubator.vector</jdk.modules>
     <jmh.version>1.37</jmh.version>
   </properties>

@@ -13,6 +13,7 @@
   <properties>
     <jdk.modules>jdk.incubator.vector</jdk.modules>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>

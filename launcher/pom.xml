@@ -10,6 +10,10 @@
   <artifactId>launcher</artifactId>
   <description>Starts Felix from the bundles it carries</description>
 
+  <properties>
+    <internal>false</internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tensite</groupId>

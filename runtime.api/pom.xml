@@ -9,4 +9,8 @@
   </parent>
   <artifactId>runtime.api</artifactId>
   <description>The user API and the site contract</description>
+
+  <properties>
+    <internal>false</internal>
+  </properties>
 </project>

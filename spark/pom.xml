@@ -11,6 +11,7 @@
   <description>Applies a model to the rows of a Spark DataFrame</description>
 
   <properties>
+    <internal>false</internal>
     <jdk.modules>jdk.incubator.vector</jdk.modules>
   </properties>
 
@@ -37,7 +38,8 @@
         <!-- These tests need the packaged launcher, so they run in `mvn verify` and not in `mvn test`. -->
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${test.jvm.flags} ${spark.jvm.flags} -Xmx1g</argLine>
+          <!-- The driver ends before the optimising compiler would pay. The executors keep it. -->
+          <argLine>${test.jvm.flags} ${spark.jvm.flags} -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
             <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>

@@ -10,6 +10,10 @@
   <artifactId>testkit</artifactId>
   <description>One conformance table for any site</description>
 
+  <properties>
+    <internal>false</internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tensite</groupId>

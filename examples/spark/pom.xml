@@ -14,6 +14,7 @@
   <properties>
     <jdk.modules>jdk.incubator.vector</jdk.modules>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>
@@ -60,6 +61,8 @@
         <!-- The recipe needs the packaged launcher, so it runs in `mvn verify` and not in `mvn test`. -->
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- The job ends before the optimising compiler would pay. -->
+          <argLine>${test.jvm.flags} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>

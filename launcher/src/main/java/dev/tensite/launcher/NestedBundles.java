@@ -66,9 +66,7 @@ final class NestedBundles {
     }
 
     private static Stream<String> jarsOf(String set) {
-        return Stream.of(text(set + "index").split(",", -1))
-                .filter(jar -> !jar.isEmpty())
-                .map(set::concat);
+        return Stream.of(text(set + "index").split(",", -1)).map(set::concat);
     }
 
     /** Installs those of the jars that are not installed yet. */

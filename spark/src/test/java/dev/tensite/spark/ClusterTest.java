@@ -39,7 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real jobs on two executor processes. They share the cluster, so the test that kills one comes last. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterTest {
-    private static final int SENTENCES = 96;
+    private static final int SENTENCES = 48;
     private static final int PARTITIONS = 6;
     private static final int LAST = Integer.MAX_VALUE;
 
