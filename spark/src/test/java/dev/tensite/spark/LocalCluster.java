@@ -45,6 +45,7 @@ final class LocalCluster {
                         userJars.stream()
                                 .map(jar -> Path.of(jar).toUri().toString())
                                 .collect(Collectors.joining(",")))
+                .config("spark.executorEnv.JAVA_HOME", System.getProperty("java.home"))
                 .config("spark.ui.enabled", false)
                 .config("spark.driver.host", "127.0.0.1")
                 .config("spark.scheduler.minRegisteredResourcesRatio", 1)
