@@ -14,7 +14,7 @@ import org.osgi.annotation.versioning.ProviderType;
  * RefusedException} has left the serving sites as they were.
  *
  * <p>A {@code name} is that of a site, or the symbolic name of a bundle; one that is neither gives {@link
- * BadRequestException}. A bundle's sites always change together.
+ * dev.tensite.BadRequestException}. A bundle's sites always change together.
  */
 @ProviderType
 public interface Installer {

@@ -68,6 +68,7 @@ final class ResidentModels {
     }
 
     /** The model, which stays open until the calling task ends. It computes on the cores that Spark gave the task. */
+    @SuppressWarnings("deprecation") // What replaces cpus() is missing before Spark 4.3.
     static Model forTask(Shipment shipment) {
         TaskContext task = TaskContext.get();
         TaskCompletionListener release = _ -> OF_THIS_JVM.release(shipment.id());
