@@ -45,9 +45,14 @@ public record GatherKernel(int rank, ElementType type) implements Routine {
         Space elements = new Space(code, "elements", rank);
         Val item = Routine.item(code, elements.size());
         List<Val> coordinates = elements.coordinates(item);
-        Val index = Operand.of(code, "indices", ElementType.INT64).at(coordinates).memory().load();
+        Val index = Operand.of(code, "indices", ElementType.INT64)
+                .at(coordinates)
+                .memory()
+                .load();
         Bounds.Checked checked = Bounds.check(index);
         Operand source = new Operand("data", type, checked.position().mul(code.integer("slice_stride")));
-        Elements.array(code, "out", type).at(item).store(source.at(coordinates).memory().loadIf(checked.sound()));
+        Elements.array(code, "out", type)
+                .at(item)
+                .store(source.at(coordinates).memory().loadIf(checked.sound()));
     }
 }

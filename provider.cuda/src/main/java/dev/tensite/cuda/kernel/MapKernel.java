@@ -21,7 +21,8 @@ public record MapKernel(int rank, Epilogue.Form epilogue) implements Routine {
     private static final int LEAST_RANK = 3;
 
     public static Call call(Epilogue epilogue) {
-        Epilogue merged = epilogue.with(Axes.merge(epilogue.tensors(), 0, epilogue.target().rank(), LEAST_RANK));
+        Epilogue merged = epilogue.with(
+                Axes.merge(epilogue.tensors(), 0, epilogue.target().rank(), LEAST_RANK));
         Placed target = merged.target();
         Arguments arguments = new Arguments().space("elements", target.shape());
         Epilogue.Form form = merged.bind(arguments);

@@ -53,11 +53,17 @@ public record ScatterKernel(ElementType type, Optional<Fold> fold) implements Ro
         Val element = coordinates.getLast();
         Val slice = code.integer("slice");
         code.loop(code.integer("count"), update -> {
-            Val position = Elements.array(code, "positions", ElementType.INT64).at(update).load().to(Type.S32);
+            Val position = Elements.array(code, "positions", ElementType.INT64)
+                    .at(update)
+                    .load()
+                    .to(Type.S32);
             code.when(position.and(code.integer("owner_mask")).eq(owner), () -> {
                 Memory target = Elements.array(code, "out", type).at(position.mulAdd(slice, element));
-                Val value = Elements.array(code, "updates", type).at(update.mulAdd(slice, element)).load();
-                target.store(fold.map(how -> folded(how, target.reload(), value)).orElse(value));
+                Val value = Elements.array(code, "updates", type)
+                        .at(update.mulAdd(slice, element))
+                        .load();
+                target.store(
+                        fold.map(how -> folded(how, target.reload(), value)).orElse(value));
             });
         });
     }

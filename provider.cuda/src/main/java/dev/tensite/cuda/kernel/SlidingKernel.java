@@ -57,7 +57,8 @@ public record SlidingKernel(
                 && spatial <= 2
                 && Arrays.stream(window.size().toArray()).allMatch(size -> size <= MAX_UNROLLED_SIZE);
         Ints sizes = unrolled ? window.size() : Ints.repeat(0, spatial);
-        Routine routine = new SlidingKernel(data.type(), fold, weights.isPresent(), outer, sizes, epilogue.bind(arguments));
+        Routine routine =
+                new SlidingKernel(data.type(), fold, weights.isPresent(), outer, sizes, epilogue.bind(arguments));
         return new Call(routine, Routine.gridFor(epilogue.target().size()), arguments);
     }
 
@@ -95,7 +96,8 @@ public record SlidingKernel(
             Val element = tap.data().widenedIf(tap.inside());
             total.set(
                     weighted
-                            ? element.mulAdd(Elements.widen(type, tap.weights().memory().load()), total)
+                            ? element.mulAdd(
+                                    Elements.widen(type, tap.weights().memory().load()), total)
                             : tap.inside().select(Folds.apply(fold, total, element), total));
             return;
         }

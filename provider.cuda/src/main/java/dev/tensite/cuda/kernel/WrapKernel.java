@@ -30,6 +30,8 @@ public record WrapKernel() implements Routine {
     public void write(Code code) {
         Val item = Routine.item(code, code.integer("count"));
         Val index = Elements.array(code, "indices", ElementType.INT64).at(item).load();
-        Elements.array(code, "out", ElementType.INT64).at(item).store(Bounds.check(index).position().to(Type.S64));
+        Elements.array(code, "out", ElementType.INT64)
+                .at(item)
+                .store(Bounds.check(index).position().to(Type.S64));
     }
 }

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Gives every buffer of a script its address. A scratch buffer lives from the first call that names it to the last. */
@@ -70,12 +71,13 @@ final class Placement {
         List<Launch> launches = new ArrayList<>();
         for (Script.Entry entry : entries) {
             Call call = entry.call();
-            List<Argument> arguments = call.arguments().values().stream().map(this::resolve).toList();
+            List<Argument> arguments =
+                    call.arguments().values().stream().map(this::resolve).toList();
             Kernel kernel = kernels.computeIfAbsent(call.kernel(), first -> first);
             launches.add(new Launch(kernel, call.grid(), call.routine().threads(), arguments, entry.node()));
             for (Buffer buffer : buffersOf(call)) {
-                if (lastUses.remove(buffer, entry) && offsets.get(buffer) instanceof Long offset) {
-                    scratch.release(offset - top);
+                if (buffer instanceof Buffer.Room && lastUses.remove(buffer, entry)) {
+                    scratch.release(Objects.requireNonNull(offsets.get(buffer)) - top);
                 }
             }
         }

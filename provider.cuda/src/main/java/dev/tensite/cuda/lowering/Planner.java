@@ -30,7 +30,14 @@ public record Planner(int multiprocessors) {
     /** What the site's card lists. */
     public static final Set<String> OPERATIONS = Stream.concat(
                     Operation.PRIMITIVES.stream(),
-                    Stream.of(Softmax.ID, LayerNorm.ID, Gelu.ID, Attention.ID, IntegerMatMul.ID, Chain.ID, WithEpilogue.ID))
+                    Stream.of(
+                            Softmax.ID,
+                            LayerNorm.ID,
+                            Gelu.ID,
+                            Attention.ID,
+                            IntegerMatMul.ID,
+                            Chain.ID,
+                            WithEpilogue.ID))
             .collect(Collectors.toUnmodifiableSet());
 
     /** Loops are unrolled into launches. Far below this, launching already takes longer than computing on the CPU. */
@@ -58,7 +65,9 @@ public record Planner(int multiprocessors) {
             throw new UnsupportedException(support.toString());
         }
         Script script = new Script(multiprocessors);
-        List<Placed> inputs = program.inputs().stream().map(input -> Script.fresh(input.type())).toList();
+        List<Placed> inputs = program.inputs().stream()
+                .map(input -> Script.fresh(input.type()))
+                .toList();
         List<Placed> outputs = new Translator(script).inline(program, inputs);
         return Placement.plan(script, inputs, script.exported(outputs, inputs));
     }
@@ -80,11 +89,13 @@ public record Planner(int multiprocessors) {
     private static Optional<String> excess(Node node) {
         return switch (node.operation()) {
             case Loop _ -> above(unrolledNodes(node), MAX_UNROLLED_NODES, "operations in all trips of a loop");
-            case Sort sort when sort.count() > 1 -> {
+            case Sort sort
+            when sort.count() > 1 -> {
                 TensorType type = node.input(0).type();
                 yield above(type.size() * type.extent(sort.axis()), MAX_COMPARISONS, "comparisons in a sort");
             }
-            case Scan scan -> above(node.input(0).type().extent(scan.axis()), MAX_SERIAL_STEPS, "elements along a scan");
+            case Scan scan ->
+                above(node.input(0).type().extent(scan.axis()), MAX_SERIAL_STEPS, "elements along a scan");
             case Scatter _ -> above(node.input(1).type().size(), MAX_SERIAL_STEPS, "indices in a scatter");
             default -> Optional.empty();
         };
@@ -100,7 +111,8 @@ public record Planner(int multiprocessors) {
         if (!(node.operation() instanceof Loop loop)) {
             return 1;
         }
-        long body = loop.body().nodes().stream().mapToLong(Planner::unrolledNodes).sum();
+        long body =
+                loop.body().nodes().stream().mapToLong(Planner::unrolledNodes).sum();
         return Math.min(body + node.outputs().size(), Integer.MAX_VALUE) * loop.trips();
     }
 }

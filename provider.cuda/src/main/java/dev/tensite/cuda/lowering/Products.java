@@ -48,8 +48,13 @@ final class Products {
     Placed append(WithEpilogue fused, List<Placed> operands, Placed target) {
         List<Placed> own = operands.subList(0, fused.anchorInputs());
         List<Placed> others = operands.subList(fused.anchorInputs(), operands.size());
-        ElementType sums = fused.anchor() instanceof IntegerMatMul ? ElementType.INT32 : own.getFirst().type();
-        return append(fused.anchor(), own, Epilogue.of(Optional.of(sums), others, fused.epilogue().steps(), target));
+        ElementType sums = fused.anchor() instanceof IntegerMatMul
+                ? ElementType.INT32
+                : own.getFirst().type();
+        return append(
+                fused.anchor(),
+                own,
+                Epilogue.of(Optional.of(sums), others, fused.epilogue().steps(), target));
     }
 
     /** The anchor is a {@link MatMul}, an {@link IntegerMatMul} or a {@link Conv}. Returns the epilogue's target. */
@@ -70,19 +75,20 @@ final class Products {
         int columns = epilogue.target().extent(-1);
         // Every tensor gets the axes [batch..., row, column, depth], so that they all merge together.
         List<Placed> tensors = new ArrayList<>();
-        for (int i = 0; i < operands.size(); i++) {
-            Placed operand = operands.get(i);
-            tensors.add(
-                    i % 2 == 0
-                            ? operand.broadcastTo(Shapes.splice(batch, leading, leading, rows, depth)).repeated(leading + 1, columns)
-                            : operand.broadcastTo(Shapes.splice(batch, leading, leading, depth, columns)).withLast(leading).repeated(leading, rows));
+        for (int i = 0; i < operands.size(); i += 2) {
+            Placed left = operands.get(i).broadcastTo(Shapes.splice(batch, leading, leading, rows, depth));
+            Placed right = operands.get(i + 1).broadcastTo(Shapes.splice(batch, leading, leading, depth, columns));
+            tensors.add(left.repeated(leading + 1, columns));
+            tensors.add(right.withLast(leading).repeated(leading, rows));
         }
         epilogue.tensors().forEach(tensor -> tensors.add(tensor.repeated(leading + 2, 1)));
 
         boolean centred = operands.size() > 2;
         boolean tiled = centred || (operands.getFirst().type().byteSize() <= 4 && (long) depth * columns > TINY_MATRIX);
         List<Placed> merged = withTwoBatchAxes(tensors, leading);
-        Epilogue ending = epilogue.with(merged.subList(operands.size(), merged.size())).map(tensor -> tensor.pick(4, 0));
+        // From here on the axes are 0 and 1 for the batch, 2 for the row, 3 for the column and 4 for the depth.
+        Epilogue ending =
+                epilogue.with(merged.subList(operands.size(), merged.size())).map(tensor -> tensor.pick(4, 0));
         if (!tiled) {
             return SlidingKernel.weighted(merged.get(0), merged.get(1), Windows.NONE, ending);
         }
@@ -91,7 +97,8 @@ final class Products {
             Optional<Placed> zeroPoints = centred ? Optional.of(merged.get(2 + index)) : Optional.empty();
             return new Factor(matrices.apply(merged.get(index)), zeroPoints.map(matrices), Optional.empty());
         };
-        return ProductKernel.call(side.apply(0), side.apply(1), ending, Tile.forColumns(columns), script.multiprocessors());
+        return ProductKernel.call(
+                side.apply(0), side.apply(1), ending, Tile.forColumns(columns), script.multiprocessors());
     }
 
     /** Where all batches share the right side, they become more rows, which fills tiles better. */
@@ -112,9 +119,12 @@ final class Products {
         Placed data = images.split(1, groups);
         Epilogue grouped = epilogue.map(tensor -> tensor.split(1, groups));
         Optional<PackedFilters> packed = weights.source()
-                .filter(constant -> weights.isRowMajor() && Arrays.equals(constant.type().shape(), weights.shape()))
+                .filter(constant ->
+                        weights.isRowMajor() && Arrays.equals(constant.type().shape(), weights.shape()))
                 .map(constant -> new PackedFilters(constant, groups))
-                .filter(form -> form.fits() && filters >= LEAST_TILED_FILTERS && weights.type().byteSize() <= 4);
+                .filter(form -> form.fits()
+                        && filters >= LEAST_TILED_FILTERS
+                        && weights.type().byteSize() <= 4);
         if (packed.isEmpty()) {
             Placed perResult = weights.split(0, groups).repeated(0, images.extent(0));
             return SlidingKernel.weighted(data.repeated(2, filters), perResult, conv.window(), grouped);
@@ -136,9 +146,11 @@ final class Products {
         if (merged.getFirst().rank() == rank) {
             return merged;
         }
-        return Axes.merge(tensors.stream().map(tensor -> flattenable(tensor, from, to)).toList(), from, to, count);
+        return Axes.merge(
+                tensors.stream().map(tensor -> flattenable(tensor, from, to)).toList(), from, to, count);
     }
 
+    /** The tensor, or a copy on which some axes merge into one. Other axes along which it repeats are not copied. */
     private Placed flattenable(Placed tensor, int from, int to) {
         if (Axes.merge(List.of(tensor), from, to, 1).getFirst().rank() == tensor.rank() - (to - from) + 1) {
             return tensor;

@@ -33,7 +33,9 @@ record Siblings(List<Node> nodes) {
     static Map<Node, Siblings> in(Program program) {
         Map<Family, List<Node>> families = new HashMap<>();
         for (Node node : program.nodes()) {
-            familyOf(node).ifPresent(family -> families.computeIfAbsent(family, _ -> new ArrayList<>()).add(node));
+            familyOf(node)
+                    .ifPresent(family -> families.computeIfAbsent(family, _ -> new ArrayList<>())
+                            .add(node));
         }
         Map<Node, Siblings> found = new HashMap<>();
         for (List<Node> nodes : families.values()) {
@@ -55,7 +57,10 @@ record Siblings(List<Node> nodes) {
         TensorType row = TensorType.of(matrix.elementType(), matrix.extent(-1));
         boolean joinable = matrix.rank() == 2
                 && matrix.size() > 0
-                && node.inputs().stream().skip(2).allMatch(vector -> vector.type().equals(row) && scopeOf(vector).equals(scope));
+                && node.inputs().stream()
+                        .skip(2)
+                        .allMatch(vector ->
+                                vector.type().equals(row) && scopeOf(vector).equals(scope));
         return scope.filter(_ -> joinable).map(owner -> new Family(node.input(0).id(), node.operation(), owner));
     }
 
@@ -65,7 +70,11 @@ record Siblings(List<Node> nodes) {
 
     /** The joined weights and results must each still be a tensor. */
     private static boolean isSmall(List<Node> nodes) {
-        return nodes.stream().mapToLong(node -> node.input(1).type().size() + node.output().type().size()).sum() < 1 << 30;
+        return nodes.stream()
+                        .mapToLong(node -> node.input(1).type().size()
+                                + node.output().type().size())
+                        .sum()
+                < 1 << 30;
     }
 
     List<Value> outputs() {
@@ -78,10 +87,14 @@ record Siblings(List<Node> nodes) {
         List<Placed> operands = new ArrayList<>(List.of(left));
         for (int i = 1; i < first.inputs().size(); i++) {
             int operand = i;
-            operands.add(new Joined(nodes.stream().map(node -> node.input(operand).constant().orElseThrow()).toList()).placed());
+            operands.add(new Joined(nodes.stream()
+                            .map(node -> node.input(operand).constant().orElseThrow())
+                            .toList())
+                    .placed());
         }
         int last = left.rank() - 1;
-        int[] shape = Shapes.splice(left.shape(), last, last + 1, operands.get(1).extent(1));
+        int[] shape =
+                Shapes.splice(left.shape(), last, last + 1, operands.get(1).extent(1));
         Placed joint = Placed.fresh(first.output().type().elementType(), shape);
         if (first.operation() instanceof WithEpilogue fused) {
             products.append(fused, operands, joint);
@@ -105,8 +118,10 @@ record Siblings(List<Node> nodes) {
 
         private TensorType type() {
             TensorType first = parts.getFirst().type();
-            int columns = parts.stream().mapToInt(part -> part.type().extent(-1)).sum();
-            return TensorType.of(first.elementType(), Shapes.splice(first.shape(), first.rank() - 1, first.rank(), columns));
+            int columns =
+                    parts.stream().mapToInt(part -> part.type().extent(-1)).sum();
+            return TensorType.of(
+                    first.elementType(), Shapes.splice(first.shape(), first.rank() - 1, first.rank(), columns));
         }
 
         @Override

@@ -45,13 +45,11 @@ import dev.tensite.program.Window;
 import dev.tensite.program.WindowReduce;
 import dev.tensite.program.WrapIndex;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** Appends the calls of a program to a script, node by node. */
 final class Translator {
@@ -76,10 +74,12 @@ final class Translator {
         return inline(program, inputs, true);
     }
 
+    /** The nodes of a decomposition are not the program's own, so its calls count for the composite. */
     private List<Placed> inline(Program program, List<Placed> inputs, boolean ownNodes) {
         Map<Integer, Placed> values = new HashMap<>();
         Function<List<Value>, List<Placed>> lookUp = wanted -> wanted.stream()
-                .map(value -> values.computeIfAbsent(value.id(), _ -> Placed.of(value.constant().orElseThrow())))
+                .map(value -> values.computeIfAbsent(
+                        value.id(), _ -> Placed.of(value.constant().orElseThrow())))
                 .toList();
         define(program.inputs(), inputs, values);
         Map<Node, Siblings> families = Siblings.in(program);
@@ -116,7 +116,8 @@ final class Translator {
         for (int count = 0; count < loop.trips(); count++) {
             int trip = loop.reverse() ? loop.trips() - 1 - count : count;
             for (int i = 0; i < loop.carried() + loop.sliced(); i++) {
-                inputs.set(i, i < loop.carried() ? results.get(i) : operands.get(i).pick(0, trip));
+                inputs.set(
+                        i, i < loop.carried() ? results.get(i) : operands.get(i).pick(0, trip));
             }
             List<Placed> outputs = inline(loop.body(), inputs);
             script.workFor(node);
@@ -162,7 +163,8 @@ final class Translator {
             case Reduce reduce -> reduce(reduce.fold(), first, reduce.axes().toArray(), target);
             case WindowReduce reduce -> pool(reduce, first, target);
             case Scan scan -> launch(ScanKernel.call(scan, first, target), target);
-            case Sort sort when sort.count() == 1 -> launch(FirstKernel.call(sort, first, target, multiprocessors), target);
+            case Sort sort
+            when sort.count() == 1 -> launch(FirstKernel.call(sort, first, target, multiprocessors), target);
             case Sort sort -> launch(SortKernel.call(sort, first, target), target);
             case Softmax softmax -> launch(SoftmaxKernel.call(first, softmax.axis(), target, multiprocessors), target);
             case LayerNorm norm -> launch(LayerNormKernel.call(norm, operands, target, multiprocessors), target);
@@ -178,14 +180,16 @@ final class Translator {
             case Attention _ -> AttentionKernel.accepts(operands);
             case IntegerMatMul _ -> Products.hasZeroPointsPerLine(operands);
             case WithEpilogue fused ->
-                parametersFit && (!(fused.anchor() instanceof IntegerMatMul) || Products.hasZeroPointsPerLine(operands));
+                parametersFit
+                        && (!(fused.anchor() instanceof IntegerMatMul) || Products.hasZeroPointsPerLine(operands));
             default -> parametersFit;
         };
     }
 
     private static Program decomposition(Composite composite, Node node) {
         List<TensorType> types = node.inputs().stream().map(Value::type).toList();
-        return Trace.program(new WeightScope(composite.id()), types, (_, inputs) -> List.of(composite.decompose(inputs)));
+        return Trace.program(
+                new WeightScope(composite.id()), types, (_, inputs) -> List.of(composite.decompose(inputs)));
     }
 
     private Placed launch(Call call, Placed target) {
@@ -203,21 +207,13 @@ final class Translator {
     }
 
     private Placed pool(WindowReduce reduce, Placed source, Placed target) {
-        Window window = reduce.window();
-        int rank = source.rank();
-        int[] sliding = IntStream.range(0, rank)
-                .filter(axis -> window.size().get(axis) > 1 || window.strides().get(axis) > 1 || isPadded(window, axis))
-                .toArray();
-        if (Arrays.stream(sliding).allMatch(axis -> window.size().get(axis) == source.extent(axis) && !isPadded(window, axis))) {
+        int[] sliding = Windows.slidingAxes(reduce.window());
+        if (Windows.isGlobal(reduce.window(), source)) {
             return reduce(reduce.fold(), source, sliding, target);
         }
-        int outer = sliding[0];
-        Window spatial = Windows.map(window, (values, _) -> Arrays.copyOfRange(values, outer, rank));
-        return launch(SlidingKernel.pooling(reduce.fold(), source.repeated(outer, 1), spatial, Epilogue.storing(target)), target);
-    }
-
-    private static boolean isPadded(Window window, int axis) {
-        return window.padBefore().get(axis) > 0 || window.padAfter().get(axis) > 0;
+        Window spatial = Windows.from(sliding[0], reduce.window());
+        Placed oneDeep = source.repeated(sliding[0], 1);
+        return launch(SlidingKernel.pooling(reduce.fold(), oneDeep, spatial, Epilogue.storing(target)), target);
     }
 
     /** Heads that were cut from the queries' rows are put back side by side, so that joining them later moves nothing. */

@@ -201,7 +201,11 @@ public final class Code {
     }
 
     void emit(String opcode, Object... operands) {
-        body.append("    ").append(opcode).append(' ').append(joined(List.of(operands))).append(";\n");
+        body.append("    ")
+                .append(opcode)
+                .append(' ')
+                .append(joined(List.of(operands)))
+                .append(";\n");
     }
 
     static String joined(List<?> operands) {

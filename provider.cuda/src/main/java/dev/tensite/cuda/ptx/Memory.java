@@ -53,7 +53,8 @@ public final class Memory {
     }
 
     public List<Val> load(int count) {
-        List<Val> values = Stream.generate(() -> code.register(type)).limit(count).toList();
+        List<Val> values =
+                Stream.generate(() -> code.register(type)).limit(count).toList();
         code.emit(loading(count), operand(values), this);
         return values;
     }

@@ -186,7 +186,8 @@ public final class Val {
 
     /** Chooses by this predicate. */
     public Val select(Val whenTrue, Val whenFalse) {
-        return code.compute(whenTrue.type, "selp." + whenTrue.type.declared(), whenTrue, whenTrue.same(whenFalse), this);
+        return code.compute(
+                whenTrue.type, "selp." + whenTrue.type.declared(), whenTrue, whenTrue.same(whenFalse), this);
     }
 
     /** The same bits as another type of the same width. */

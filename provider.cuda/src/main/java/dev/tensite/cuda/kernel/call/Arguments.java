@@ -33,7 +33,10 @@ public final class Arguments {
     }
 
     public Arguments real(String name, Type type, double value) {
-        return bits(name, type, type == Type.F32 ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value));
+        return bits(
+                name,
+                type,
+                type == Type.F32 ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value));
     }
 
     /** For {@link Elements#array}. */

@@ -23,7 +23,8 @@ import java.util.function.UnaryOperator;
  */
 public record Epilogue(Optional<ElementType> given, List<Placed> tensors, List<Chain.Step> steps) {
     /** Broadcasts the operands to the target. */
-    public static Epilogue of(Optional<ElementType> given, List<Placed> operands, List<Chain.Step> steps, Placed target) {
+    public static Epilogue of(
+            Optional<ElementType> given, List<Placed> operands, List<Chain.Step> steps, Placed target) {
         List<Placed> tensors = new ArrayList<>();
         operands.forEach(operand -> tensors.add(operand.broadcastTo(target.shape())));
         tensors.add(target);
@@ -53,7 +54,8 @@ public record Epilogue(Optional<ElementType> given, List<Placed> tensors, List<C
         List<Input> inputs = new ArrayList<>();
         for (Placed operand : tensors.subList(0, tensors.size() - 1)) {
             String name = "in" + inputs.size();
-            Optional<Constant> number = operand.source().filter(constant -> constant.type().size() == 1);
+            Optional<Constant> number =
+                    operand.source().filter(constant -> constant.type().size() == 1);
             number.ifPresentOrElse(
                     constant -> arguments.bits(name, Elements.held(operand.type()), bitsOf(constant, operand.type())),
                     () -> arguments.operand(name, operand));
@@ -88,7 +90,9 @@ public record Epilogue(Optional<ElementType> given, List<Placed> tensors, List<C
         /** Whether an element needs few registers. */
         public boolean isLight() {
             return inputs.stream().filter(input -> !input.isNumber()).count() <= FEW_OPERANDS
-                    && steps.stream().noneMatch(step -> Steps.isLong(step.operation()) || step.type().byteSize() == 8);
+                    && steps.stream()
+                            .noneMatch(step -> Steps.isLong(step.operation())
+                                    || step.type().byteSize() == 8);
         }
 
         /** Loads the operands of one element. Nothing is read or written unless it is active. */
@@ -100,7 +104,10 @@ public record Epilogue(Optional<ElementType> given, List<Placed> tensors, List<C
                 operands.add(
                         input.isNumber()
                                 ? code.parameter(name, Elements.held(input.type()))
-                                : Operand.of(code, name, input.type()).at(coordinates).memory().loadIf(active));
+                                : Operand.of(code, name, input.type())
+                                        .at(coordinates)
+                                        .memory()
+                                        .loadIf(active));
             }
             return new Pending(this, operands, coordinates, active);
         }
@@ -127,7 +134,10 @@ public record Epilogue(Optional<ElementType> given, List<Placed> tensors, List<C
                 registers.add(Steps.apply(step.operation(), types.get(read[read.length - 1]), values));
                 types.add(step.type());
             }
-            Operand.of(active.code(), "out", form.result()).at(coordinates).memory().storeIf(active, registers.getLast());
+            Operand.of(active.code(), "out", form.result())
+                    .at(coordinates)
+                    .memory()
+                    .storeIf(active, registers.getLast());
         }
     }
 }

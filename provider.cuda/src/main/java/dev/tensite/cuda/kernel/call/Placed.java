@@ -114,7 +114,8 @@ public final class Placed {
 
     /** Inserts axes along which the tensor repeats. */
     public Placed repeated(int axis, int... extents) {
-        return with(Shapes.splice(shape, axis, axis, extents), Shapes.splice(strides, axis, axis, new int[extents.length]));
+        return with(
+                Shapes.splice(shape, axis, axis, extents), Shapes.splice(strides, axis, axis, new int[extents.length]));
     }
 
     /** Keeps the given axes in the given order. Any other is left at its first position. */
@@ -130,7 +131,8 @@ public final class Placed {
     }
 
     public Placed slice(int axis, int from, int count) {
-        return new Placed(buffer, type, offset + from * strides[axis], Shapes.splice(shape, axis, axis + 1, count), strides);
+        return new Placed(
+                buffer, type, offset + from * strides[axis], Shapes.splice(shape, axis, axis + 1, count), strides);
     }
 
     /** One position along an axis, without that axis. */
@@ -167,7 +169,12 @@ public final class Placed {
         }
         boolean fits = IntStream.range(0, start.length).allMatch(a -> lowest[a] >= 0 && highest[a] < base.shape[a]);
         return fits
-                ? Optional.of(new Placed(buffer, type, offset + base.distanceOf(start), view.shape().toArray(), steps))
+                ? Optional.of(new Placed(
+                        buffer,
+                        type,
+                        offset + base.distanceOf(start),
+                        view.shape().toArray(),
+                        steps))
                 : Optional.empty();
     }
 
@@ -183,7 +190,9 @@ public final class Placed {
     }
 
     private int distanceOf(int[] coordinates) {
-        return IntStream.range(0, rank()).map(axis -> coordinates[axis] * strides[axis]).sum();
+        return IntStream.range(0, rank())
+                .map(axis -> coordinates[axis] * strides[axis])
+                .sum();
     }
 
     int[] strides() {

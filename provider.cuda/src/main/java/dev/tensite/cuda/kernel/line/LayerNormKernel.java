@@ -52,7 +52,8 @@ public record LayerNormKernel(ElementType type, int rank, boolean centred) imple
             Val element = line.along(rank, position).widenedIf(exists);
             Val scale = Operand.of(code, "scale", type).along(0, position).widenedIf(exists);
             Val bias = Operand.of(code, "bias", type).along(0, position).widenedIf(exists);
-            return () -> target.along(rank, position).narrowIf(exists, element.sub(mean).mul(factor).mulAdd(scale, bias));
+            return () -> target.along(rank, position)
+                    .narrowIf(exists, element.sub(mean).mul(factor).mulAdd(scale, bias));
         });
     }
 }

@@ -17,7 +17,9 @@ record Lines(int rank, List<Placed> tensors) {
 
     /** The lines along an axis, on which alone the extents may differ. */
     static Lines along(int axis, Placed... tensors) {
-        return of(tensors[0].rank() - 1, Stream.of(tensors).map(tensor -> tensor.withLast(axis)).toList());
+        return of(
+                tensors[0].rank() - 1,
+                Stream.of(tensors).map(tensor -> tensor.withLast(axis)).toList());
     }
 
     static Lines of(int rank, List<Placed> tensors) {

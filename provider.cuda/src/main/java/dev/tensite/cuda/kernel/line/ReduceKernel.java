@@ -36,7 +36,8 @@ public record ReduceKernel(Fold fold, ElementType from, ElementType to, int rank
                 .filter(axis -> Arrays.binarySearch(axes, axis) < 0)
                 .toArray();
         Placed ordered = source.axes(Shapes.splice(axes, 0, 0, kept));
-        Placed folded = Axes.merge(List.of(ordered), kept.length, ordered.rank(), 1).getFirst();
+        Placed folded =
+                Axes.merge(List.of(ordered), kept.length, ordered.rank(), 1).getFirst();
         Placed results = target.axes(kept).repeated(kept.length, 1);
         Lines lines = Lines.of(kept.length, List.of(folded, results));
         Team.Shape team = Team.Shape.of(lines, multiprocessors);
@@ -57,9 +58,11 @@ public record ReduceKernel(Fold fold, ElementType from, ElementType to, int rank
         Placed source = lines.source();
         Placed target = lines.tensors().getLast();
         int parts = target.extent(-1);
-        Arguments arguments =
-                team.arguments(lines).space("along", source, lines.rank(), source.rank()).integer("parts", parts);
-        Routine routine = new ReduceKernel(fold, source.type(), target.type(), lines.rank(), source.rank() - lines.rank());
+        Arguments arguments = team.arguments(lines)
+                .space("along", source, lines.rank(), source.rank())
+                .integer("parts", parts);
+        Routine routine =
+                new ReduceKernel(fold, source.type(), target.type(), lines.rank(), source.rank() - lines.rank());
         return new Call(routine, new Grid(team.blocks(lines), parts, 1), arguments);
     }
 

@@ -37,14 +37,18 @@ public record ScanKernel(ElementType type, Fold fold, int rank) implements Routi
         Operand target = Operand.of(code, "out", type).at(line);
         Val length = code.integer("length");
         Val total = code.variable(Folds.identity(code, fold, type));
-        code.loop(code.number(0), length, code.number(IN_FLIGHT), first -> code.overlapped(IN_FLIGHT, piece -> {
-            Val position = first.add(piece);
-            Val exists = position.below(length);
-            Val element = source.along(rank, position).widenedIf(exists);
-            return () -> {
-                total.set(Folds.apply(fold, total, element));
-                target.along(rank, position).narrowIf(exists, total);
-            };
-        }));
+        code.loop(
+                code.number(0),
+                length,
+                code.number(IN_FLIGHT),
+                first -> code.overlapped(IN_FLIGHT, piece -> {
+                    Val position = first.add(piece);
+                    Val exists = position.below(length);
+                    Val element = source.along(rank, position).widenedIf(exists);
+                    return () -> {
+                        total.set(Folds.apply(fold, total, element));
+                        target.along(rank, position).narrowIf(exists, total);
+                    };
+                }));
     }
 }

@@ -17,7 +17,8 @@ public record SoftmaxKernel(ElementType type, int rank) implements Routine {
     public static Call call(Placed source, int axis, Placed target, int multiprocessors) {
         Lines lines = Lines.along(axis, source, target);
         Team.Shape team = Team.Shape.of(lines, multiprocessors);
-        return new Call(new SoftmaxKernel(source.type(), lines.rank()), Grid.of(team.blocks(lines)), team.arguments(lines));
+        return new Call(
+                new SoftmaxKernel(source.type(), lines.rank()), Grid.of(team.blocks(lines)), team.arguments(lines));
     }
 
     @Override
@@ -35,7 +36,8 @@ public record SoftmaxKernel(ElementType type, int rank) implements Routine {
         Operand target = team.line("out", type);
         team.forEach(type, (position, exists) -> {
             Val element = line.along(rank, position).widenedIf(exists);
-            return () -> target.along(rank, position).narrowIf(exists, power.apply(element).div(sum));
+            return () -> target.along(rank, position)
+                    .narrowIf(exists, power.apply(element).div(sum));
         });
     }
 }

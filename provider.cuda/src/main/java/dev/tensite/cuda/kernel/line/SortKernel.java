@@ -19,7 +19,8 @@ import java.util.function.UnaryOperator;
 public record SortKernel(ElementType type, int rank, boolean descending) implements Routine {
     public static Call call(Sort sort, Placed source, Placed target) {
         Lines lines = Lines.along(sort.axis(), source, target);
-        Arguments arguments = lines.arguments().space("elements", lines.source().shape()).integer("count", sort.count());
+        Arguments arguments =
+                lines.arguments().space("elements", lines.source().shape()).integer("count", sort.count());
         Routine routine = new SortKernel(source.type(), lines.rank(), sort.descending());
         return new Call(routine, Routine.gridFor(source.size()), arguments);
     }

@@ -106,10 +106,14 @@ final class Team {
         int pieces = type == ElementType.FLOAT32 ? IN_FLIGHT : 1;
         Val length = hasLine.select(code.integer("length"), code.number(0));
         Val step = size.mul(parts);
-        code.loop(part.mulAdd(size, member), length, step.mul(pieces), first -> code.overlapped(pieces, piece -> {
-            Val position = step.mulAdd(piece, first);
-            return visit.start(position, position.below(length));
-        }));
+        code.loop(
+                part.mulAdd(size, member),
+                length,
+                step.mul(pieces),
+                first -> code.overlapped(pieces, piece -> {
+                    Val position = step.mulAdd(piece, first);
+                    return visit.start(position, position.below(length));
+                }));
     }
 
     /** Gives every member the fold of a function of the elements of a line that has one axis. */
@@ -124,7 +128,8 @@ final class Team {
 
     /** Gives every member the fold of all members' values. */
     Val fold(Fold fold, Val value) {
-        return combine(List.of(value), (a, b) -> List.of(Folds.apply(fold, a.getFirst(), b.getFirst()))).getFirst();
+        return combine(List.of(value), (a, b) -> List.of(Folds.apply(fold, a.getFirst(), b.getFirst())))
+                .getFirst();
     }
 
     /** The same for several values together, and any commutative function of them. */
@@ -133,7 +138,8 @@ final class Team {
         for (int bit = 1; bit < Code.WARP; bit *= 2) {
             int lanes = bit;
             Val withinTeam = memberBits.and(code.number(bit)).gt(0);
-            List<Val> both = function.apply(totals, totals.stream().map(total -> total.exchange(lanes)).toList());
+            List<Val> both = function.apply(
+                    totals, totals.stream().map(total -> total.exchange(lanes)).toList());
             setAll(totals, i -> withinTeam.select(both.get(i), totals.get(i)));
         }
         // This follows from parameters alone, so the whole block takes the branch or none of it.
@@ -163,7 +169,9 @@ final class Team {
     private Memory slot(List<Val> values, int index, Val thread) {
         Type type = values.get(index).type();
         int region = Routine.THREADS * Long.SIZE / type.width();
-        return Memory.shared(code, type, region * values.size()).at(region * index).at(thread);
+        return Memory.shared(code, type, region * values.size())
+                .at(region * index)
+                .at(thread);
     }
 
     static void setAll(List<Val> variables, IntFunction<Val> values) {

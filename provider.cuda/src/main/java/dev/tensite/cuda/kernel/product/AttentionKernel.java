@@ -156,7 +156,10 @@ public final class AttentionKernel {
             List<List<Val>> products = score();
             code.overlapped(OWN_QUERIES, i -> {
                 List<Val> scores = masked(rows.get(i), products.get(i), firstKey);
-                return () -> weigh(rows.get(i), scores, weightTile.at(firstOwn.mulAdd(weightPitch, lane)).at(i * weightPitch));
+                return () -> weigh(
+                        rows.get(i),
+                        scores,
+                        weightTile.at(firstOwn.mulAdd(weightPitch, lane)).at(i * weightPitch));
             });
             code.barrier();
             stash(values, keyTile);
@@ -182,7 +185,8 @@ public final class AttentionKernel {
     }
 
     private void stash(List<Val> held, Memory tile) {
-        Memory first = tile.at(code.thread().over(variant.width()).mulAdd(pitch, code.thread().modulo(variant.width())));
+        Memory first = tile.at(
+                code.thread().over(variant.width()).mulAdd(pitch, code.thread().modulo(variant.width())));
         for (int i = 0; i < held.size(); i++) {
             first.at(i * (BLOCK / variant.width()) * pitch).store(Elements.widen(variant.type(), held.get(i)));
         }
@@ -191,14 +195,18 @@ public final class AttentionKernel {
     /** For each of the thread's queries, its products with the keys {@code lane}, {@code lane + 16} and so on. */
     private List<List<Val>> score() {
         int ownKeys = keysPerTile / LANES;
-        List<List<Val>> products = Stream.generate(() -> zeros(ownKeys)).limit(OWN_QUERIES).toList();
+        List<List<Val>> products =
+                Stream.generate(() -> zeros(ownKeys)).limit(OWN_QUERIES).toList();
         code.loop(code.number(0), code.integer("depth"), code.number(QUAD), depth -> {
             List<List<Val>> queries = quads(queryTile.at(firstOwn.mulAdd(pitch, depth)), OWN_QUERIES, pitch);
             List<List<Val>> keys = quads(keyTile.at(lane.mulAdd(pitch, depth)), ownKeys, LANES * pitch);
             for (int d = 0; d < QUAD; d++) {
                 for (int query = 0; query < OWN_QUERIES; query++) {
                     for (int key = 0; key < ownKeys; key++) {
-                        products.get(query).get(key).accumulate(queries.get(query).get(d), keys.get(key).get(d));
+                        products.get(query)
+                                .get(key)
+                                .accumulate(
+                                        queries.get(query).get(d), keys.get(key).get(d));
                     }
                 }
             }
@@ -213,7 +221,8 @@ public final class AttentionKernel {
             Val exists = key.below(code.integer("key_count"));
             Val score = product.mul(code.parameter("scale", Type.F32));
             if (variant.masked()) {
-                score = score.add(operand("mask").along(rank, List.of(row.query(), key)).widenedIf(exists.and(row.exists())));
+                score = score.add(
+                        operand("mask").along(rank, List.of(row.query(), key)).widenedIf(exists.and(row.exists())));
             }
             scores.add(exists.select(score, score.like(Double.NEGATIVE_INFINITY)));
         }
@@ -248,7 +257,10 @@ public final class AttentionKernel {
                 }
                 for (int query = 0; query < OWN_QUERIES; query++) {
                     for (int i = 0; i < values.size(); i++) {
-                        rows.get(query).mixed().get(i).accumulate(weights.get(query).get(k), values.get(i));
+                        rows.get(query)
+                                .mixed()
+                                .get(i)
+                                .accumulate(weights.get(query).get(k), values.get(i));
                     }
                 }
             }
@@ -276,11 +288,15 @@ public final class AttentionKernel {
     }
 
     private List<Val> zeros(int count) {
-        return Stream.generate(() -> code.variable(code.number(Type.F32, 0))).limit(count).toList();
+        return Stream.generate(() -> code.variable(code.number(Type.F32, 0)))
+                .limit(count)
+                .toList();
     }
 
     private static List<List<Val>> quads(Memory first, int count, int apart) {
-        return IntStream.range(0, count).mapToObj(i -> first.at(i * apart).load(QUAD)).toList();
+        return IntStream.range(0, count)
+                .mapToObj(i -> first.at(i * apart).load(QUAD))
+                .toList();
     }
 
     private static Val acrossLanes(Val own, BinaryOperator<Val> function) {

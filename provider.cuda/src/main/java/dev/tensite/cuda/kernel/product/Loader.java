@@ -80,7 +80,11 @@ final class Loader {
             if (!reading.centred()) {
                 zeros.add(code.number(Elements.held(reading.type()), 0));
             } else if (i == 0 || reading.order() == Reading.Order.LINE_VECTORS) {
-                zeros.add(zeroPoints.at(batch).along(Factor.LINES, ownLine.add(i)).memory().loadIf(hasLine));
+                zeros.add(zeroPoints
+                        .at(batch)
+                        .along(Factor.LINES, ownLine.add(i))
+                        .memory()
+                        .loadIf(hasLine));
             } else {
                 zeros.add(zeros.getFirst());
             }
@@ -132,7 +136,9 @@ final class Loader {
         List<Val> quad = new ArrayList<>();
         for (int i = 0; i < QUAD; i++) {
             Val position = first.add(i);
-            quad.addAll(from.along(axis, position).memory().loadIf(wanted.and(position.below(extent)), zeros.subList(i, i + 1)));
+            quad.addAll(from.along(axis, position)
+                    .memory()
+                    .loadIf(wanted.and(position.below(extent)), zeros.subList(i, i + 1)));
         }
         return quad;
     }
@@ -145,7 +151,9 @@ final class Loader {
     void stash(List<List<Val>> quads, Memory slot) {
         for (int index = 0; index < quads.size(); index++) {
             List<Val> held = quads.get(index);
-            List<Val> quad = IntStream.range(0, QUAD).mapToObj(i -> factor(held.get(i), zeros.get(i))).toList();
+            List<Val> quad = IntStream.range(0, QUAD)
+                    .mapToObj(i -> factor(held.get(i), zeros.get(i)))
+                    .toList();
             Memory first = slot.at(index * depthBetweenQuads() * pitch(lines));
             if (reading.order() == Reading.Order.LINE_VECTORS) {
                 first.store(quad);

@@ -80,7 +80,9 @@ public final class ProductKernel {
         int columns = target.extent(3);
         int depth = left.tensor().extent(Factor.DEPTH);
         Tile tile = Collections.min(
-                tiles, Comparator.comparingDouble(each -> each.cost(target.size(0, 2), rows, columns, depth, multiprocessors)));
+                tiles,
+                Comparator.comparingDouble(
+                        each -> each.cost(target.size(0, 2), rows, columns, depth, multiprocessors)));
         int[] blocks = {
             target.extent(0), target.extent(1), Math.ceilDiv(rows, tile.rows), Math.ceilDiv(columns, tile.columns)
         };
@@ -95,12 +97,16 @@ public final class ProductKernel {
         Epilogue.Form form = epilogue.map(tensor -> tensor.withLast(2)).bind(arguments);
         Function<Tile, Routine> routine = each -> new Variant(each, leftReading, rightReading, form);
         boolean ofModel = isWeight(left.tensor()) || isWeight(right.tensor());
-        List<Routine> spares = tiles.stream().filter(each -> ofModel && each != tile).map(routine).toList();
+        List<Routine> spares = tiles.stream()
+                .filter(each -> ofModel && each != tile)
+                .map(routine)
+                .toList();
         return new Call(routine.apply(tile), Grid.of(Shapes.product(blocks, 0, RANK)), arguments, spares);
     }
 
     private static boolean isWeight(Placed tensor) {
-        return tensor.buffer() instanceof Buffer.Stored(Weight weight) && weight.scope().isPresent();
+        return tensor.buffer() instanceof Buffer.Stored(Weight weight)
+                && weight.scope().isPresent();
     }
 
     private ProductKernel(Code code, Variant variant) {
@@ -169,7 +175,9 @@ public final class ProductKernel {
             Memory leftNow = leftRead.at(current);
             Memory rightNow = rightRead.at(current);
             for (int k = 0; k < sliceDepth; k++) {
-                multiply(fragment(leftNow.at(k * leftPitch), tile.rows), fragment(rightNow.at(k * rightPitch), tile.columns));
+                multiply(
+                        fragment(leftNow.at(k * leftPitch), tile.rows),
+                        fragment(rightNow.at(k * rightPitch), tile.columns));
             }
             // The other half was last read before the previous barrier, so one barrier a step is enough.
             current.set(code.number(half).sub(current));
@@ -227,7 +235,8 @@ public final class ProductKernel {
             Memory results = staged.at(first.mulAdd(tile.columns, tileColumn));
             code.overlapped(pieces, piece -> {
                 Val row = first.add(piece * rowsAbreast);
-                List<Val> coordinates = List.of(rows.batch().get(0), rows.batch().get(1), column, bandStart.add(row));
+                List<Val> coordinates =
+                        List.of(rows.batch().get(0), rows.batch().get(1), column, bandStart.add(row));
                 Epilogue.Pending element = variant.epilogue().start(coordinates, hasColumn.and(row.below(existing)));
                 return () -> element.finish(sumOfSlices(results.at(piece * Routine.THREADS), bandSize));
             });

@@ -22,7 +22,10 @@ final class Division {
     }
 
     static Val remainder(Val dividend, Val divisor) {
-        return divisor.eq(0).select(dividend.like(0), dividend.sub(quotient(dividend, divisor).mul(divisor)));
+        return divisor.eq(0)
+                .select(
+                        dividend.like(0),
+                        dividend.sub(quotient(dividend, divisor).mul(divisor)));
     }
 
     /** Long division by doubling and halving the divisor, in which every subtraction is exact. */

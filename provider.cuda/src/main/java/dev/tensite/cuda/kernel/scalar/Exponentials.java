@@ -67,10 +67,13 @@ public final class Exponentials {
         }
         Val tail = Series.sum(r, Series.byPrecision(x, 6, 12), k -> 1 / Series.factorial(k + 2));
         Type integer = x.type().signed();
-        return new Reduced(shifted.as(integer).sub(x.like(shifter).as(integer)), r.mul(r).mulAdd(tail, r));
+        return new Reduced(
+                shifted.as(integer).sub(x.like(shifter).as(integer)), r.mul(r).mulAdd(tail, r));
     }
 
     private static Val twoTo(Val n, Val like) {
-        return n.add(Series.exponentBias(like)).shiftLeft(Series.fractionBits(like)).as(like.type());
+        return n.add(Series.exponentBias(like))
+                .shiftLeft(Series.fractionBits(like))
+                .as(like.type());
     }
 }

@@ -41,7 +41,8 @@ final class Powers {
         Val odd = isWhole(exponent).and(isWhole(exponent.mul(0.5)).not());
         Val positive = size.eq(1).select(one, ordinary);
         Val signed = odd.select(positive.withSignOf(base), positive);
-        Val undefined = Logarithms.isPositiveAndFinite(base.neg()).and(isWhole(exponent).not());
+        Val undefined =
+                Logarithms.isPositiveAndFinite(base.neg()).and(isWhole(exponent).not());
         return exponent.eq(0).select(one, undefined.select(base.like(Double.NaN), signed));
     }
 
@@ -68,7 +69,10 @@ final class Powers {
         Val rest = square.high().mul(Series.sum(square.high(), 12, n -> 2.0 / (2 * n + 5)));
         Pair tail = new Pair(x.like(2.0 / 3), x.like(TWO_THIRDS_LOW)).plus(Pair.of(rest));
         Pair ln2 = new Pair(x.like(Exponentials.LN_2), x.like(Exponentials.LN_2_LOW));
-        return Pair.of(split.exponent()).times(ln2).plus(s.plus(s)).plus(square.times(s).times(tail));
+        return Pair.of(split.exponent())
+                .times(ln2)
+                .plus(s.plus(s))
+                .plus(square.times(s).times(tail));
     }
 
     /** By squaring. A negative exponent leaves nothing of any base but 1 and -1. */

@@ -62,7 +62,9 @@ final class Trigonometry {
         Val partial = significand.mul(window.get(1));
         Val middle = partial.add(significand.mulHigh(window.get(2)));
         Val carry = Elements.bool(middle.lt(partial)).to(Type.U64);
-        Val top = significand.mulAdd(window.getFirst(), significand.mulHigh(window.get(1))).add(carry);
+        Val top = significand
+                .mulAdd(window.getFirst(), significand.mulHigh(window.get(1)))
+                .add(carry);
 
         Val nearest = top.shiftRight(61).add(1).shiftRight(1).to(Type.S32);
         Val coarse = top.shiftLeft(2).or(middle.shiftRight(62)).as(Type.S64).to(Type.F64);
@@ -95,7 +97,8 @@ final class Trigonometry {
         BigInteger pi = arccot(5, bits).shiftLeft(4).subtract(arccot(239, bits).shiftLeft(2));
         BigInteger quotient = BigInteger.TWO.shiftLeft(2 * bits - Long.SIZE).divide(pi);
         long[] words = new long[count];
-        Arrays.setAll(words, i -> quotient.shiftRight(Long.SIZE * (count - 1 - i)).longValue());
+        Arrays.setAll(
+                words, i -> quotient.shiftRight(Long.SIZE * (count - 1 - i)).longValue());
         return words;
     }
 
@@ -120,7 +123,8 @@ final class Trigonometry {
         Val t = above.div(along);
         Val square = t.mul(t);
         Val tail = Series.sum(square, Series.byPrecision(x, 8, 20), n -> -Series.sign(n) / (2 * n + 3));
-        Val small = quarters.mulAdd(Series.remainder(x, HALF_PI[0], HALF_PI[1]), t.mul(square).mulAdd(tail, t));
+        Val small = quarters.mulAdd(
+                Series.remainder(x, HALF_PI[0], HALF_PI[1]), t.mul(square).mulAdd(tail, t));
         return quarters.mulAdd(HALF_PI[0], small).withSignOf(x);
     }
 }
