@@ -283,7 +283,7 @@ class DriverTest {
         assertThat(IntStream.range(0, 5).map(_ -> cuStreamQuery(rig.stream))).containsOnly(600);
         var wait = CompletableFuture.supplyAsync(() -> elsewhereWithContext(() -> cuStreamSynchronize(rig.stream)));
         while (rig.gpu.calls("cuStreamSynchronize") == 0) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
         assertThat(wait).isNotDone();
 
