@@ -72,8 +72,8 @@ public abstract class InFelix {
                         .map(jar -> CoreOptions.bundle(jar.toUri().toString()))
                         .toArray(Option[]::new)),
                 CoreOptions.systemPackages(
-                        "dev.tensite;dev.tensite.program;dev.tensite.site;version=1.0.0",
-                        "dev.tensite.admin;version=1.1.0",
+                        "dev.tensite.program;dev.tensite.site;version=1.0.0",
+                        "dev.tensite;dev.tensite.admin;version=1.1.0",
                         "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20",
                         "org.slf4j;version=1.7.36",
                         "dev.tensite.bench;dev.tensite.bench.swap;org.assertj.core.api"),
