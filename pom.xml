@@ -443,6 +443,7 @@
               <excludePackageNames>dev.tensite.testkit.*</excludePackageNames>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
+              <additionalOptions>--no-fonts</additionalOptions>
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>true</legacyMode>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

@@ -1,6 +1,6 @@
 /** One table of small programs that holds any site to the reference interpreter. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.tensite.testkit;
 
