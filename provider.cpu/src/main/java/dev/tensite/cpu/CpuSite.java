@@ -89,7 +89,7 @@ public final class CpuSite implements TensorExecutor, Configurable, WarmUp, Trim
     @Override
     public Executable prepare(Program program, PrepareOptions options) {
         int maxThreads = Math.max(1, options.maxThreads());
-        Constants constants = new Constants(scope -> weights.computeIfAbsent(scope, _ -> new Weights()));
+        Constants constants = new Constants(program, scope -> weights.computeIfAbsent(scope, _ -> new Weights()));
         Assembly assembly = new Assembly(kernels, constants, Math.min(maxThreads, workers.threads()));
         try {
             Translator.translate(program, assembly);

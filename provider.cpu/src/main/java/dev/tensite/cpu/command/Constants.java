@@ -11,6 +11,7 @@ import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Region;
 import dev.tensite.cpu.memory.Weights;
 import dev.tensite.program.Constant;
+import dev.tensite.program.Program;
 import dev.tensite.program.Scope;
 import java.util.List;
 import java.util.Objects;
@@ -31,12 +32,17 @@ public final class Constants {
         T pack(float[] elements, Weights room);
     }
 
+    private final Program program;
     private final Function<Scope, Weights> byScope;
     private final Weights unscoped = new Weights();
     private final Codec codec = new Codec();
     private float[] decoded = new float[0];
 
-    public Constants(Function<Scope, Weights> byScope) {
+    /** About how many elements are still to be packed; negative until the first are. */
+    private long unpacked = -1;
+
+    public Constants(Program program, Function<Scope, Weights> byScope) {
+        this.program = program;
         this.byScope = byScope;
     }
 
@@ -108,7 +114,20 @@ public final class Constants {
         return weights.getPart(constant, List.of(format, value.layout()), part, type, () -> {
             decoded = decoded.length < size ? new float[size] : decoded;
             read(constant, decoded, 0);
+            unpacked = Math.max(0, (unpacked < 0 ? rightOperands() : unpacked) - value.size());
+            weights.expect(unpacked);
             return packer.pack(decoded, weights);
         });
+    }
+
+    /** The elements of the constants that stand where a product or a convolution has its weights. */
+    private long rightOperands() {
+        return program.nodes().stream()
+                .filter(node -> node.inputs().size() > 1)
+                .map(node -> node.input(1))
+                .filter(operand -> operand.constant().isPresent())
+                .distinct()
+                .mapToLong(operand -> operand.type().size())
+                .sum();
     }
 }

@@ -17,6 +17,8 @@ public final class Weights {
     /** Just under 16 MiB, so that a slab with its header fills whole regions of the collector. */
     private static final int SLAB = (1 << 22) - Lifetimes.LINE;
 
+    private static final int LEAST_SLAB = (1 << 20) - Lifetimes.LINE;
+
     /** Below this total, separate arrays waste less than a slab would. */
     private static final int SMALL_TOTAL = 1 << 19;
 
@@ -24,6 +26,7 @@ public final class Weights {
     private final IdentityHashMap<Constant, Forms> forms = new IdentityHashMap<>();
     private final List<Slab> slabs = new ArrayList<>();
     private long total;
+    private long coming;
 
     private static final class Forms {
         final Map<Object, Object> byKey = new HashMap<>();
@@ -64,6 +67,11 @@ public final class Weights {
         }
     }
 
+    /** Tells, from a form's maker, about how many elements will want room after this form. */
+    public void expect(long elements) {
+        coming = elements;
+    }
+
     /**
      * Zeroed room for a form, to be called by its maker. Large models get it from slabs, which the collector aligns and
      * never copies.
@@ -85,9 +93,9 @@ public final class Weights {
                 return slab;
             }
         }
-        // The last slab is on average half empty, so slabs stay small beside the total.
-        int usual = total < SLAB ? SLAB / 4 - Lifetimes.LINE : SLAB;
-        Slab slab = new Slab(room > usual / 2 ? Math.addExact(room, Lifetimes.FIRST_ALIGNED) : usual);
+        // The last slab is cut to what is left, with a little to spare for padding.
+        int usual = Math.clamp(room + coming + coming / 64 + Lifetimes.FIRST_ALIGNED, LEAST_SLAB, SLAB);
+        Slab slab = new Slab(room > SLAB / 2 ? Math.addExact(room, Lifetimes.FIRST_ALIGNED) : usual);
         slabs.add(slab);
         return slab;
     }
