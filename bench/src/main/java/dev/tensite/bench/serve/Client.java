@@ -110,6 +110,15 @@ public final class Client implements AutoCloseable {
 
     /** A request with int64 or float32 inputs, in binary both ways. It can be sent many times. */
     public HttpRequest binary(String model, Map<String, Tensor> inputs) {
+        Payload payload = encode(inputs);
+        return to("/v2/models/" + model + "/infer", JSON_LENGTH, Integer.toString(payload.jsonLength()))
+                .POST(HttpRequest.BodyPublishers.ofByteArray(payload.body().toByteArray()))
+                .build();
+    }
+
+    record Payload(ByteArrayOutputStream body, int jsonLength) {}
+
+    static Payload encode(Map<String, Tensor> inputs) {
         JsonArray described = new JsonArray();
         ByteArrayOutputStream elements = new ByteArrayOutputStream();
         inputs.forEach((name, tensor) -> {
@@ -127,10 +136,9 @@ public final class Client implements AutoCloseable {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         body.writeBytes(("{\"parameters\":{\"binary_data_output\":true},\"inputs\":" + described + "}")
                 .getBytes(StandardCharsets.UTF_8));
-        HttpRequest.Builder request = to("/v2/models/" + model + "/infer", JSON_LENGTH, Integer.toString(body.size()));
+        int jsonLength = body.size();
         body.writeBytes(elements.toByteArray());
-        return request.POST(HttpRequest.BodyPublishers.ofByteArray(body.toByteArray()))
-                .build();
+        return new Payload(body, jsonLength);
     }
 
     /** The value of a series, named as the scrape spells it; 0 if there is none. */

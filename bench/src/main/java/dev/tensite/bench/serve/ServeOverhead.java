@@ -1,11 +1,9 @@
 package dev.tensite.bench.serve;
 
-import dev.tensite.TensiteException;
 import dev.tensite.bench.Hardware;
 import dev.tensite.bench.Markdown;
 import dev.tensite.bench.MiniLm;
 import java.io.IOException;
-import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,7 +22,8 @@ import picocli.CommandLine.Option;
         description = "Times what a binary HTTP request adds to a MiniLM call.")
 public final class ServeOverhead implements Callable<Integer> {
     private static final String IN_SITE = "tensite_call_duration_seconds_sum{site=\"cpu\"}";
-    private static final int OK = 200;
+    private static final String IN_HANDLER = "tensite_request_duration_seconds_sum{model=\"minilm\"}";
+    private static final Duration SETTLING = Duration.ofSeconds(5);
     private static final int ROUNDS = 9;
     private static final Duration ROUND = Duration.ofMillis(500);
 
@@ -32,7 +31,7 @@ public final class ServeOverhead implements Callable<Integer> {
     int warmUp = 5000;
 
     /** The means of one round. */
-    private record Round(long tripNanos, long siteNanos) {
+    private record Round(long tripNanos, long handlerNanos, long siteNanos) {
         long addedNanos() {
             return tripNanos - siteNanos;
         }
@@ -43,50 +42,62 @@ public final class ServeOverhead implements Callable<Integer> {
         System.out.println(Hardware.describe() + "\n");
         try (ServerProcess server = new ServerProcess();
                 Client client = new Client(server.address())) {
-            HttpRequest tiny = client.binary("minilm", MiniLm.inputs(1, 1));
-            for (int i = 0; i < warmUp; i++) {
-                send(client, tiny);
-            }
-            System.out.print(
-                    Markdown.header("Input", "Round trip, ms", "In the site, ms", "Added, ms", "Range of rounds"));
-            for (int length : List.of(16, 128)) {
-                HttpRequest request = client.binary("minilm", MiniLm.inputs(1, length));
-                round(client, request, ROUND.multipliedBy(4));
-                List<Round> rounds = new ArrayList<>();
-                for (int i = 0; i < ROUNDS; i++) {
-                    rounds.add(round(client, request, ROUND));
+            try (BareConnection tiny = connect(server, 1)) {
+                for (int i = 0; i < warmUp; i++) {
+                    tiny.call();
                 }
-                rounds.sort(Comparator.comparingLong(Round::addedNanos));
-                Round median = rounds.get(ROUNDS / 2);
-                System.out.print(Markdown.row(
-                        "1x" + length,
-                        Markdown.millis(median.tripNanos()),
-                        Markdown.millis(median.siteNanos()),
-                        Markdown.millis(median.addedNanos()),
-                        Markdown.millis(rounds.getFirst().addedNanos()) + " to "
-                                + Markdown.millis(rounds.getLast().addedNanos())));
+            }
+            System.out.print(Markdown.header(
+                    "Input",
+                    "Round trip, ms",
+                    "In the handler, ms",
+                    "In the site, ms",
+                    "Added, ms",
+                    "Range of rounds"));
+            for (int length : List.of(16, 128)) {
+                try (BareConnection connection = connect(server, length)) {
+                    measure(client, connection, "1x" + length);
+                }
             }
         }
         return 0;
     }
 
-    private static Round round(Client client, HttpRequest request, Duration length)
+    private static BareConnection connect(ServerProcess server, int length) throws IOException {
+        return new BareConnection(server.address(), Client.encode(MiniLm.inputs(1, length)));
+    }
+
+    private static void measure(Client client, BareConnection connection, String input)
             throws IOException, InterruptedException {
-        double before = client.metric(IN_SITE);
+        round(client, connection, SETTLING);
+        List<Round> rounds = new ArrayList<>();
+        for (int i = 0; i < ROUNDS; i++) {
+            rounds.add(round(client, connection, ROUND));
+        }
+        rounds.sort(Comparator.comparingLong(Round::addedNanos));
+        Round median = rounds.get(ROUNDS / 2);
+        System.out.print(Markdown.row(
+                input,
+                Markdown.millis(median.tripNanos()),
+                Markdown.millis(median.handlerNanos()),
+                Markdown.millis(median.siteNanos()),
+                Markdown.millis(median.addedNanos()),
+                Markdown.millis(rounds.getFirst().addedNanos()) + " to "
+                        + Markdown.millis(rounds.getLast().addedNanos())));
+    }
+
+    private static Round round(Client client, BareConnection connection, Duration length)
+            throws IOException, InterruptedException {
+        double site = client.metric(IN_SITE);
+        double handler = client.metric(IN_HANDLER);
         long start = System.nanoTime();
         long elapsed = 0;
         int calls = 0;
         for (; elapsed < length.toNanos(); elapsed = System.nanoTime() - start) {
-            send(client, request);
+            connection.call();
             calls++;
         }
-        return new Round(elapsed / calls, (long) ((client.metric(IN_SITE) - before) * 1e9 / calls));
-    }
-
-    private static void send(Client client, HttpRequest request) throws IOException, InterruptedException {
-        Client.Reply reply = client.send(request);
-        if (reply.status() != OK) {
-            throw new TensiteException("a request failed: " + reply.text());
-        }
+        return new Round(elapsed / calls, (long) ((client.metric(IN_HANDLER) - handler) * 1e9 / calls), (long)
+                ((client.metric(IN_SITE) - site) * 1e9 / calls));
     }
 }
