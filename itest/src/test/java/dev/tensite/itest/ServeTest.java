@@ -311,13 +311,13 @@ class ServeTest {
     @Order(Integer.MAX_VALUE)
     void sigtermLetsARequestUnderWayEnd() throws Exception {
         Client.await("nothing is under way", () -> client.metric(HELD) == 0);
-        try (Upload upload = new Upload(address, INFER, SUM.length(), "Authorization: " + TOKEN)) {
+        try (Upload upload = new Upload(address, INFER, SUM.length(), "Authorization: " + TOKEN, Upload.KEEP_ALIVE)) {
             upload.send(SUM.substring(0, 10));
             Client.await("it is being read", () -> client.metric(HELD) > 0);
             process.destroy();
             Client.await("the port is closed", this::refusesConnections);
             upload.send(SUM.substring(10));
-            assertThat(upload.response()).startsWith("HTTP/1.1 200").contains("[2.0,4.0]");
+            assertThat(upload.response()).startsWith("HTTP/1.1 200").contains("[2.0,4.0]", "Connection: close");
         }
         assertThat(process.waitFor(Duration.ofMinutes(3))).isTrue();
         assertThat(process.exitValue()).isZero();

@@ -5,17 +5,22 @@ import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A POST on a connection of its own, whose body goes out only as far as a test says. */
 final class Upload implements AutoCloseable {
+    /** With this header, it is for the server to end the connection. */
+    static final String KEEP_ALIVE = "Connection: keep-alive";
+
     private final Socket socket;
 
     Upload(URI server, String path, long length, String... headers) throws IOException {
         socket = new Socket(server.getHost(), server.getPort());
         socket.setSoTimeout((int) Duration.ofMinutes(3).toMillis());
-        send("POST " + path + " HTTP/1.1\r\nHost: test\r\nConnection: close\r\nContent-Length: " + length + "\r\n"
+        String closing = List.of(headers).contains(KEEP_ALIVE) ? "" : "Connection: close\r\n";
+        send("POST " + path + " HTTP/1.1\r\nHost: test\r\n" + closing + "Content-Length: " + length + "\r\n"
                 + Stream.of(headers).map(header -> header + "\r\n").collect(Collectors.joining()) + "\r\n");
     }
 

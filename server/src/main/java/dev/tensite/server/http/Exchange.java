@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.http.HttpHeader;
@@ -37,12 +38,14 @@ final class Exchange {
     private final HttpServletRequest request;
     private final HttpServletResponse response;
     private final Deadline deadline;
+    private final BooleanSupplier draining;
 
     /** Whether the client is sending a body, or may be, that has not been read to its end. */
     private boolean sending;
 
-    Exchange(HttpServletRequest request, HttpServletResponse response, Duration timeout) {
+    Exchange(HttpServletRequest request, HttpServletResponse response, Duration timeout, BooleanSupplier draining) {
         this.request = request;
+        this.draining = draining;
         this.response = response;
         this.deadline = Deadline.after(timeout);
         this.sending = request.getContentLengthLong() != 0 && request.getHeader("Expect") == null;
@@ -77,7 +80,7 @@ final class Exchange {
         response.setHeader(name, value);
     }
 
-    void endConnectionAfterwards() {
+    private void endConnectionAfterwards() {
         setHeader("Connection", "close");
     }
 
@@ -151,6 +154,11 @@ final class Exchange {
      * <p>Flushing is ignored, so that a short response goes out in one piece and with its length.
      */
     OutputStream begin(String contentType) throws IOException {
+        // Asked only now, so that a request which outlasts the signal invites no other onto a connection that will be
+        // cut.
+        if (draining.getAsBoolean()) {
+            endConnectionAfterwards();
+        }
         response.setContentType(contentType);
         Deadline reading = Deadline.after(deadline.allowed());
         return new FilterOutputStream(response.getOutputStream()) {

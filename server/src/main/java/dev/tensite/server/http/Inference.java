@@ -1,6 +1,7 @@
 package dev.tensite.server.http;
 
 import dev.tensite.CancelledException;
+import dev.tensite.Port;
 import dev.tensite.Result;
 import dev.tensite.RunOptions;
 import dev.tensite.server.limits.Admission;
@@ -17,6 +18,7 @@ import dev.tensite.server.status.ServerState;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +59,9 @@ final class Inference {
                 throw new Refusal(Refusal.CLIENT_LEFT, "the client closed the connection while its request waited");
             }
             Body body = Body.of(sent, coding, exchange.header(Body.JSON_LENGTH), limit);
-            return run(InferRequest.decode(body, memory::take), name, version, exchange.deadline());
+            List<Port> inputs =
+                    server.repository().catalog().find(name, version).model().inputs();
+            return run(InferRequest.decode(body, inputs, memory::take), name, version, exchange.deadline());
         }
     }
 

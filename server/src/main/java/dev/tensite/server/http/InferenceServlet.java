@@ -71,11 +71,12 @@ public final class InferenceServlet extends HttpServlet {
         underWay.incrementAndGet();
         begun.incrementAndGet();
         try {
-            Exchange exchange = new Exchange(request, response, server.limits().timeout());
+            Exchange exchange = new Exchange(
+                    request,
+                    response,
+                    server.limits().timeout(),
+                    () -> server.readiness().phase() == Readiness.Phase.DRAINING);
             exchange.setHeader("X-Content-Type-Options", "nosniff");
-            if (server.readiness().phase() == Readiness.Phase.DRAINING) {
-                exchange.endConnectionAfterwards();
-            }
             List<String> path = exchange.path();
             int status = answer(exchange, path);
             Routes.ModelPath.of(path)

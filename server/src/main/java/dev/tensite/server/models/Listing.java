@@ -41,18 +41,48 @@ record Listing(NavigableMap<ModelId, Path> files, Set<String> unreadable, Set<St
 
     private void addFolder(String name, Path folder) {
         try {
-            for (Path version : visible(folder)) {
-                add(new ModelId(name, version.getFileName().toString()), version.resolve(MODEL_FILE));
+            int before = files.size();
+            List<Path> entries = visible(folder);
+            for (Path entry : entries) {
+                String version = entry.getFileName().toString();
+                if (!version.equals(MODEL_FILE)) {
+                    add(new ModelId(name, version), modelIn(entry));
+                }
             }
-            add(new ModelId(name, ModelId.ONLY_VERSION), folder.resolve(MODEL_FILE));
+            add(new ModelId(name, ModelId.ONLY_VERSION), modelIn(folder));
+            if (files.size() == before) {
+                warnOfMisnamed(entries);
+            }
         } catch (IOException failure) {
             unreadable.add(name);
             warnings.add("cannot read " + folder + ": " + failure);
         }
     }
 
+    /** Triton keeps a model that has external weights in a folder with the file's name. */
+    private static Path modelIn(Path folder) {
+        Path file = folder.resolve(MODEL_FILE);
+        return Files.isDirectory(file) ? file.resolve(MODEL_FILE) : file;
+    }
+
+    /** Names the first file that was probably meant to be a folder's model. */
+    private void warnOfMisnamed(List<Path> entries) throws IOException {
+        for (Path entry : entries) {
+            for (Path file : Files.isDirectory(entry) ? visible(entry) : List.of(entry)) {
+                String name = file.getFileName().toString();
+                if (name.endsWith(EXTENSION) && !name.equals(MODEL_FILE)) {
+                    warnings.add(file + " is left out; in a model's folder, name the file " + MODEL_FILE);
+                    return;
+                }
+            }
+        }
+    }
+
     private void add(ModelId id, Path file) {
         if (!Files.isRegularFile(file)) {
+            if (Files.isSymbolicLink(file)) {
+                warnings.add(file + " is left out, since it links to no file; is the link's target mounted?");
+            }
             return;
         }
         if (files.containsKey(id)) {

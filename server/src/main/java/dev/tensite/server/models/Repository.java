@@ -137,7 +137,7 @@ public final class Repository implements AutoCloseable {
                 slot.seenAt = nanos.getAsLong();
             } else {
                 slot.changed = null;
-                if (now - slot.seenAt >= GRACE.toNanos() && !awaitsSuccessor(id, listing)) {
+                if (now - slot.seenAt >= GRACE.toNanos() && (slot.serving == null || !awaitsSuccessor(id, listing))) {
                     remove(id, slot);
                 }
             }
@@ -158,12 +158,16 @@ public final class Repository implements AutoCloseable {
         return first || now - slot.changedAt >= SETTLING.toNanos();
     }
 
-    /** Whether another version of the model is still being written. */
+    /** Whether another version of the model is still being written, or a later one is broken and none is left to serve. */
     private boolean awaitsSuccessor(ModelId gone, Listing listing) {
-        return slots.entrySet().stream()
-                .anyMatch(other -> other.getKey().name().equals(gone.name())
-                        && other.getValue().changed != null
-                        && listing.files().containsKey(other.getKey()));
+        List<Map.Entry<ModelId, Slot>> others = slots.entrySet().stream()
+                .filter(other -> other.getKey().name().equals(gone.name())
+                        && listing.files().containsKey(other.getKey()))
+                .toList();
+        boolean noneServes = others.stream().allMatch(other -> other.getValue().serving == null);
+        return others.stream()
+                .anyMatch(other -> other.getValue().changed != null
+                        || (noneServes && other.getKey().compareTo(gone) > 0));
     }
 
     private void load(ModelId id, Slot slot, Path file) {

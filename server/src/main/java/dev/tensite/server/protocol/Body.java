@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * that a compression bomb costs no memory.
  *
  * @param size the length once decompressed
- * @param jsonSize how much of that is JSON; binary tensors follow
+ * @param jsonSize how much of that is JSON, which may be nothing; binary tensors follow
  */
 public record Body(Spool sent, Coding coding, long size, long jsonSize) {
     /** The header that says where a body's JSON ends. */
@@ -31,8 +31,8 @@ public record Body(Spool sent, Coding coding, long size, long jsonSize) {
         if (jsonLength == null) {
             return new Body(sent, coding, size, size);
         }
-        long jsonSize = jsonLength.matches("[0-9]{1,18}") ? Long.parseLong(jsonLength) : 0;
-        if (jsonSize == 0 || jsonSize > size) {
+        long jsonSize = jsonLength.matches("[0-9]{1,18}") ? Long.parseLong(jsonLength) : -1;
+        if (jsonSize < 0 || jsonSize > size) {
             throw Refusal.badRequest(JSON_LENGTH + " is " + Refusal.quote(jsonLength)
                     + ", but must be the length of the JSON with which the body's " + size + " bytes begin");
         }

@@ -1,7 +1,9 @@
 package dev.tensite.server.protocol;
 
+import dev.tensite.Port;
 import dev.tensite.Tensor;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.function.LongConsumer;
@@ -24,11 +26,12 @@ public record InferRequest(
     /**
      * Decodes a body. Every shape is held against its data before anything is allocated for it.
      *
+     * @param inputs what the model declares, which is all that describes a body without JSON
      * @param pay is told the size of the tensors before they are made
      * @throws dev.tensite.server.limits.Refusal if the body is no sound request
      */
-    public static InferRequest decode(Body body, LongConsumer pay) {
-        return RequestDecoder.decode(body, pay);
+    public static InferRequest decode(Body body, List<Port> inputs, LongConsumer pay) {
+        return body.jsonSize() == 0 ? RawRequest.decode(body, inputs, pay) : RequestDecoder.decode(body, pay);
     }
 
     boolean wantsBinary(String output) {

@@ -70,7 +70,9 @@ final class RequestDecoder {
     }
 
     private static Refusal malformed(Body body, String cause) {
-        String hint = body.jsonSize() == body.size() ? "" : "; check " + Body.JSON_LENGTH;
+        String hint = body.jsonSize() == body.size()
+                ? "; if binary tensors follow it, give its length in the header " + Body.JSON_LENGTH
+                : "; check " + Body.JSON_LENGTH;
         return Refusal.badRequest("the request is not valid JSON: " + cause + hint);
     }
 

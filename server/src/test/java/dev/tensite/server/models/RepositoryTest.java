@@ -267,6 +267,63 @@ class RepositoryTest implements Repository.Observer {
     }
 
     @Test
+    void aVersionThatIsGoneServesWhileItsOnlySuccessorIsBroken() throws IOException {
+        write("m/1/model.onnx", adding(1));
+        repository.look();
+        Files.delete(folder.resolve("m/1/model.onnx"));
+        write("m/2/model.onnx", Arrays.copyOf(adding(2), 20));
+        settle();
+        lookAfter(Duration.ofHours(1));
+        assertThat(answer("m", null)).isEqualTo(1);
+        write("m/2/model.onnx", adding(2));
+        settle();
+        assertThat(repository.catalog().versions("m")).containsExactly("2");
+    }
+
+    @Test
+    void servesTritonsFolderForAModelOfSeveralFiles() throws IOException {
+        write("m/config.pbtxt", new byte[1]);
+        write("m/3/model.onnx/model.onnx", addingFrom("weights"));
+        write("m/3/model.onnx/weights", weight(5));
+        write("n/model.onnx/model.onnx", adding(6));
+        repository.look();
+        assertThat(List.of(answer("m", "3"), answer("n", "1"))).containsExactly(5f, 6f);
+        assertThat(events).hasSize(2);
+    }
+
+    @Test
+    void whatWasMeantAsAModelIsNotLeftOutInSilence() throws IOException {
+        write("a/resnet.onnx", adding(1));
+        write("b/1/bert.onnx", adding(1));
+        Files.createSymbolicLink(folder.resolve("c.onnx"), Path.of("../blobs/missing"));
+        write("d/model.onnx", adding(1));
+        write("d/model_quantized.onnx", adding(1));
+        settle();
+        assertThat(events)
+                .satisfiesExactly(
+                        event -> assertThat(event).contains("resnet.onnx is left out", "name the file model.onnx"),
+                        event -> assertThat(event).contains("bert.onnx is left out"),
+                        event -> assertThat(event).contains("c.onnx is left out, since it links to no file"),
+                        event -> assertThat(event).endsWith("is loaded"));
+    }
+
+    @Test
+    void followsAKubernetesVolumeWithExternalWeights() throws IOException {
+        Files.createSymbolicLink(folder.resolve("m.onnx"), Path.of("..data/m.onnx"));
+        Files.createSymbolicLink(folder.resolve("weights"), Path.of("..data/weights"));
+        for (int number = 1; number <= 2; number++) {
+            write(".." + number + "/m.onnx", addingFrom("weights"));
+            write(".." + number + "/weights", weight(number));
+            Files.move(
+                    Files.createSymbolicLink(folder.resolve("..data_tmp"), Path.of(".." + number)),
+                    folder.resolve("..data"),
+                    StandardCopyOption.ATOMIC_MOVE);
+            settle();
+            assertThat(answer("m", null)).isEqualTo(number);
+        }
+    }
+
+    @Test
     void followsALinkThatIsTurnedToOtherFiles() throws IOException {
         write(".a/model.onnx", adding(1));
         write(".b/model.onnx", adding(2));

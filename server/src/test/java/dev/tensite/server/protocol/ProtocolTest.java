@@ -7,7 +7,9 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import com.google.gson.Strictness;
+import dev.tensite.Dimension;
 import dev.tensite.ElementType;
+import dev.tensite.Port;
 import dev.tensite.Route;
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;
@@ -53,7 +55,8 @@ class ProtocolTest {
 
     private InferRequest decode(byte[] json, byte[] binary) {
         String length = binary.length == 0 ? null : Integer.toString(json.length);
-        return InferRequest.decode(Body.of(spool(json, binary), Coding.IDENTITY, length, LIMIT), size -> paid += size);
+        return InferRequest.decode(
+                Body.of(spool(json, binary), Coding.IDENTITY, length, LIMIT), List.of(), size -> paid += size);
     }
 
     private InferRequest decode(String json) {
@@ -239,6 +242,51 @@ class ProtocolTest {
         assertRefused(() -> decode(new byte[] {'{', '"', -1, '"'}, new byte[0]), 400, "not UTF-8");
     }
 
+    private InferRequest raw(byte[] body, Port... inputs) {
+        return InferRequest.decode(
+                Body.of(spool(body), Coding.IDENTITY, "0", LIMIT), List.of(inputs), size -> paid += size);
+    }
+
+    private static Port shorts(Dimension... dimensions) {
+        return Port.named("x").withElementType(ElementType.INT16).withDimensions(List.of(dimensions));
+    }
+
+    @Test
+    void aBodyWithoutJsonIsTheOnlyInputAndGetsBinaryOutputs() {
+        Dimension open = Dimension.any();
+        byte[] body = {1, 0, 2, 0, 3, 0, 4, 0};
+        Tensor elements = Tensor.of(new short[] {1, 2, 3, 4});
+        assertRefused(() -> raw(body, shorts(open, Dimension.of(3))), 400, "a multiple of 6 bytes, not 8");
+        assertRefused(() -> raw(body, shorts(Dimension.of(2))), 400, "takes 4 bytes, not 8");
+        assertRefused(() -> raw(body, shorts(open, open, open)), 400, "does not tell the shape");
+        assertRefused(() -> raw(body, shorts(open), shorts(open)), 400, "has 2 inputs");
+        assertRefused(() -> raw(body, Port.named("x")), 400, "declares no type");
+        assertThat(paid).isZero();
+
+        InferRequest request = raw(body, shorts(open, Dimension.of(2)));
+        assertThat(request.inputs()).isEqualTo(Map.of("x", elements.reshape(2, 2)));
+        assertThat(request.wantsBinary("y")).isTrue();
+        assertThat(paid).isEqualTo(8);
+        assertThat(raw(body, shorts(open, open)).inputs()).isEqualTo(Map.of("x", elements.reshape(1, 4)));
+        assertThat(raw(body, shorts(Dimension.of(4))).inputs()).isEqualTo(Map.of("x", elements));
+    }
+
+    @Test
+    void binaryDataWithoutItsHeaderIsToldOfIt() {
+        for (byte[] data : List.of(new byte[] {0, 0, -128, 63}, new byte[] {0, 0, 0, 64})) {
+            Body body = Body.of(spool(bytes("{'inputs':[]}"), data), Coding.IDENTITY, null, LIMIT);
+            assertRefused(() -> InferRequest.decode(body, List.of(), _ -> {}), 400, Body.JSON_LENGTH);
+        }
+    }
+
+    @Test
+    void aByteOrderMarkAndWindowsLineEndsChangeNothing() {
+        assertThat(decode("\ufeff{'inputs':[\r\n{'name':'x','shape':[2],'datatype':'INT64',\r\n"
+                                + "'data':[9007199254740993,\r\n-1]}]}\r\n")
+                        .inputs())
+                .isEqualTo(Map.of("x", Tensor.of(new long[] {9007199254740993L, -1})));
+    }
+
     @Test
     void binarySizesMustAddUp() {
         String input = "{'inputs':[{'name':'x','shape':[%d],'datatype':'FP32','parameters':{'binary_data_size':%d}}]}";
@@ -247,7 +295,7 @@ class ProtocolTest {
         assertRefused(
                 () -> decode(bytes(input.formatted(500_000_000, 2_000_000_000)), new byte[4]), 400, "but 4 follow");
         assertThat(paid).isZero();
-        for (String length : List.of("0", "-1", "3", "two")) {
+        for (String length : List.of("-1", "3", "two")) {
             assertRefused(() -> Body.of(spool(bytes("{}")), Coding.IDENTITY, length, LIMIT), 400, Body.JSON_LENGTH);
         }
     }
@@ -260,7 +308,7 @@ class ProtocolTest {
         try (OutputStream compressing = coding.encode(sent)) {
             compressing.write(json);
         }
-        assertThat(InferRequest.decode(Body.of(sent, coding, null, json.length), _ -> {})
+        assertThat(InferRequest.decode(Body.of(sent, coding, null, json.length), List.of(), _ -> {})
                         .id())
                 .isEqualTo("a");
         assertRefused(() -> Body.of(sent, coding, null, json.length - 1), 413, "once decompressed");
