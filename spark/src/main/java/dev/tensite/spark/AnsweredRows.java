@@ -83,7 +83,7 @@ final class AnsweredRows implements Iterator<Row> {
         while (rows.hasNext() && (window.size() < batch || (window.size() < mostRows && bytes < MAX_WINDOW_BYTES))) {
             Pending pending = read(rows.next());
             window.add(pending);
-            bytes += bytesOf(pending.inputs) + answerBytes;
+            bytes += RowSize.of(pending.row) + bytesOf(pending.inputs) + answerBytes;
         }
     }
 

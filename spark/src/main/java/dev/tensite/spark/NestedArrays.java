@@ -26,7 +26,7 @@ final class NestedArrays {
         Arrays.fill(shape, UNSEEN);
     }
 
-    /** Rounds to a floating type, and otherwise refuses a value that would change. */
+    /** Rounds to a floating type, short of overflow, and otherwise refuses a value that would change. */
     static Tensor toTensor(Object cell, int depth, ElementType target) {
         NestedArrays arrays = new NestedArrays(depth, target);
         arrays.collect(cell, 0);
@@ -65,7 +65,14 @@ final class NestedArrays {
     private Tensor rounded() {
         double[] values = new double[elements.size()];
         Arrays.setAll(values, i -> ((Number) elements.get(i)).doubleValue());
-        return Tensor.of(values).cast(target);
+        Tensor tensor = Tensor.of(values).cast(target);
+        double[] held = tensor.cast(ElementType.FLOAT64).toDoubleArray();
+        for (int i = 0; i < values.length; i++) {
+            if (Double.isInfinite(held[i]) && Double.isFinite(values[i])) {
+                throw unfit(values[i]);
+            }
+        }
+        return tensor;
     }
 
     private Tensor exact() {

@@ -13,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds, on the driver, the inputs and outputs of a model that become columns. */
 final class Signature {
@@ -59,6 +61,24 @@ final class Signature {
                     batchAxis ? rank - 1 : rank));
         }
         return List.copyOf(outputs);
+    }
+
+    /**
+     * Refuses a port that has the batch on a later axis, as a recurrent network's state does. Where its first extent
+     * happened to be the number of rows, nothing would fail, and rows would get parts of each other's answers.
+     */
+    static void requireBatchFirst(Model model, List<Port> inputs, List<OutputColumn> outputs) {
+        Set<Dimension> batch = inputs.stream()
+                .flatMap(port -> port.dimensions().orElse(List.of()).stream().limit(1))
+                .filter(dimension -> dimension.name().isPresent())
+                .collect(Collectors.toSet());
+        Stream<Port> appended = outputs.stream().map(output -> find(model.outputs(), output.name(), "output"));
+        for (Port port : Stream.concat(inputs.stream(), appended).toList()) {
+            List<Dimension> dimensions = port.dimensions().orElse(List.of());
+            if (dimensions.stream().anyMatch(batch::contains) && !batch.contains(dimensions.getFirst())) {
+                throw noBatchAxis(port + " has the batch on a later axis");
+            }
+        }
     }
 
     static BadRequestException noBatchAxis(String cause) {

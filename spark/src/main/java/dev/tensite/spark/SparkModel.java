@@ -49,6 +49,9 @@ public final class SparkModel {
         this.outputs = Signature.outputs(model, builder.outputColumns, builder.batchAxis);
         this.batching = builder.batchAxis ? Batching.of(inputs, builder.batchSize) : Batching.NO_AXIS;
         this.errorColumn = builder.errorColumn;
+        if (batching.rows() > 1) {
+            Signature.requireBatchFirst(model, inputs, outputs);
+        }
     }
 
     /** Starts from an ONNX file on the driver's disk. The executors need no access to it. */

@@ -139,6 +139,36 @@ class AnsweredRowsTest {
         }
     }
 
+    @Test
+    void largeColumnsThatOnlyPassThroughShortenTheWindow() {
+        Model model = negating(ElementType.FLOAT32, ANY, Dimension.of(1));
+        Layout layout = layout(model, "array<int>", Batching.of(model.inputs(), 4), null);
+        byte[] megabyte = new byte[1 << 20];
+        Object pages = array("", "a".repeat(1 << 20));
+        Object vector = array(Collections.nCopies(1 << 16, 1f).toArray());
+        Object files = CollectionConverters.asScala(Map.of("photo", RowFactory.create(1, megabyte)));
+        for (Object large : List.of(megabyte, pages, vector, files)) {
+            AtomicInteger read = new AtomicInteger();
+            Iterator<Row> endless = Stream.generate(() -> RowFactory.create(array(read.incrementAndGet()), large))
+                    .iterator();
+            AnsweredRows answered = new AnsweredRows(endless, layout, model);
+            for (int taken = 1; taken <= 30; taken++) {
+                assertThat(answered.next().get(1)).isSameAs(large);
+                assertThat(read.get() - taken).isLessThanOrEqualTo(17);
+            }
+        }
+    }
+
+    @Test
+    void aNumberIsRoundedButNotToInfinity() {
+        Model model = negating(ElementType.FLOAT16, ANY, ANY);
+        List<Row> answered =
+                answer(model, "array<double>", 8, List.of(row(2049.0, Double.NEGATIVE_INFINITY), row(1.0, 70_000.0)));
+
+        assertThat((float[]) answered.get(0).get(1)).containsExactly(-2048f, Float.POSITIVE_INFINITY);
+        assertThat(answered.get(1).getString(2)).isEqualTo("column \"x\" holds 70000.0, which is no float16");
+    }
+
     private List<Row> answer(Model model, String columnType, int batchSize, List<Row> rows) {
         Layout layout = layout(model, columnType, Batching.of(model.inputs(), batchSize), "error");
         List<Row> answered = new ArrayList<>();

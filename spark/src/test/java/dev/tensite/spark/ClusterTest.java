@@ -250,6 +250,26 @@ class ClusterTest {
         assertThat(ResidentModels.runtime().settings()).containsEntry("call_memory_mb", "200");
     }
 
+    @Test
+    void anOutputWithTheBatchOnALaterAxisIsNotCutIntoRows() throws IOException {
+        Path file = ModelFiles.write(
+                folder.resolve("state.onnx"),
+                "node { op_type: 'Transpose' input: 'x' output: 'state' }",
+                "node { op_type: 'Neg' input: 'x' output: 'y' }",
+                port("input", "x", FLOAT32, "batch", 2),
+                port("output", "state", FLOAT32, 2, "batch"),
+                port("output", "y", FLOAT32, "batch", 2));
+        Dataset<Row> rows = spark.sql("SELECT array(1, 2) x");
+
+        assertRefused(() -> SparkModel.builder(file).load(spark), "state", "on a later axis", "withoutBatchAxis");
+        assertThat(SparkModel.builder(file)
+                        .output("y", "y")
+                        .load(spark)
+                        .transform(rows)
+                        .columns())
+                .containsExactly("x", "y");
+    }
+
     private static void assertRefused(Runnable mistake, String... words) {
         assertThatThrownBy(mistake::run).isInstanceOf(BadRequestException.class).hasMessageContainingAll(words);
     }
