@@ -281,9 +281,12 @@ class ProtocolTest {
 
     @Test
     void aByteOrderMarkAndWindowsLineEndsChangeNothing() {
-        assertThat(decode("\ufeff{'inputs':[\r\n{'name':'x','shape':[2],'datatype':'INT64',\r\n"
-                                + "'data':[9007199254740993,\r\n-1]}]}\r\n")
-                        .inputs())
+        String json = """
+                {'inputs':[
+                {'name':'x','shape':[2],'datatype':'INT64','data':[9007199254740993,
+                -1]}]}
+                """;
+        assertThat(decode("\ufeff" + json.replace("\n", "\r\n")).inputs())
                 .isEqualTo(Map.of("x", Tensor.of(new long[] {9007199254740993L, -1})));
     }
 
