@@ -27,7 +27,7 @@ import java.util.Map;
 /** The site of one GPU. */
 public final class CudaSite implements TensorExecutor, TrimMemory, Recompile, Replaying, AutoCloseable {
     /** Changes whenever the kernels do. */
-    static final String REVISION = "1";
+    static final String REVISION = "2";
 
     private final String name;
     private final Gpu gpu;

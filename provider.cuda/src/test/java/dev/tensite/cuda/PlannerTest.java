@@ -66,19 +66,39 @@ class PlannerTest {
     @Test
     void allShapesOfAModelShareTheirKernelsAndWeights() {
         Network network = new Network();
-        Plan first = network.encoder(1, 3, 96, false, 1, 16).plan(H100);
+        Plan first = network.encoder(1, 3, 192, false, 1, 16).plan(H100);
         Set<Kernel> loaded = new HashSet<>(first.spares());
         first.launches().forEach(launch -> loaded.add(launch.kernel()));
         Set<String> names = new HashSet<>();
         for (int batch : new int[] {1, 2, 64}) {
             for (int length : new int[] {1, 2, 3, 31, 64, 129, 512}) {
-                Plan plan = network.encoder(1, 3, 96, false, batch, length).plan(H100);
+                Plan plan = network.encoder(1, 3, 192, false, batch, length).plan(H100);
                 assertThat(plan.launches()).allMatch(launch -> loaded.contains(launch.kernel()));
                 assertThat(plan.weights()).isEqualTo(first.weights());
                 names.addAll(KernelTestBase.kernelsOf(plan));
             }
         }
-        assertThat(names).contains("matmul_32x32", "matmul_64x64", "matmul_128x128");
+        assertThat(names).contains("matmul_parts", "matmul_32x32", "matmul_64x64", "matmul_128x128");
+    }
+
+    @Test
+    void aModelThatStartsLargeHasTheKernelsForSmallInputs() {
+        Network network = new Network();
+        Plan large = network.encoder(1, 3, 192, false, 64, 512).plan(H100);
+        Set<Kernel> loaded = new HashSet<>(large.spares());
+        large.launches().forEach(launch -> loaded.add(launch.kernel()));
+        Plan small = network.encoder(1, 3, 192, false, 1, 16).plan(H100);
+        assertThat(KernelTestBase.kernelsOf(large)).doesNotContain("matmul_parts");
+        assertThat(KernelTestBase.kernelsOf(small)).containsSequence("matmul_parts", "add_parts");
+        assertThat(small.launches()).allMatch(launch -> loaded.contains(launch.kernel()));
+    }
+
+    @Test
+    void onlyADeepProductWithASmallResultIsCutIntoParts() {
+        assertThat(product(128, 1536, 384).grid()).isEqualTo(new Grid(48, 2, 1));
+        assertThat(product(16, 1536, 384).grid()).isEqualTo(new Grid(12, 8, 1));
+        assertThat(product(16, 384, 384).grid()).isEqualTo(Grid.of(12));
+        assertThat(product(352, 1536, 384).grid()).isEqualTo(Grid.of(H100));
     }
 
     @Test

@@ -31,7 +31,9 @@ class TilesTest extends KernelTestBase {
                         products("32x32", H100, 36, 132, 68),
                         products("64x64", 1, 60, 36, 188),
                         products("128x128", 1, 252, 20, 124),
+                        products("parts", H100, 8, 580, 36),
                         convolutions("32x32", H100, 35),
+                        deepConvolution(),
                         convolutions("32x128", 1, 30),
                         convolutions("64x64", 1, 61),
                         convolutions("128x128", 1, 126))
@@ -86,6 +88,15 @@ class TilesTest extends KernelTestBase {
             cases.add(new Case(Arrays.toString(shape), "conv_" + tile, multiprocessors, example));
         }
         return cases;
+    }
+
+    /** Two images in two groups, so that the parts lie beside both axes of the batch. */
+    private static List<Case> deepConvolution() {
+        Network network = new Network();
+        Example example = network.trace(
+                inputs -> List.of(network.conv(inputs.getFirst(), 10, 3, 1, 2).max(0)),
+                network.gaussian(1, 2, 2 * 67, 3, 4));
+        return List.of(new Case("in groups", "conv_parts", H100, example));
     }
 
     @ParameterizedTest

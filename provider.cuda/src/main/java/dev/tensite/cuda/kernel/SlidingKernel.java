@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 /**
  * One thread per result, which folds a window over some depth. Without weights that is pooling. With them it is a direct
  * convolution, as suits depthwise layers, and with no window a plain matrix product, for what the tiled kernel leaves.
+ * With neither, it adds up the parts of a product.
  *
  * @param outerRank the axes before the depth
  * @param sizes the window's size along each spatial axis, or 0 where it is a parameter
@@ -64,7 +65,10 @@ public record SlidingKernel(
 
     @Override
     public String name() {
-        return !weighted ? "pool" : sizes.size() == 0 ? "direct_product" : "direct_conv";
+        if (sizes.size() == 0) {
+            return weighted ? "direct_product" : "add_parts";
+        }
+        return weighted ? "direct_conv" : "pool";
     }
 
     /** Where a thread is in its window. */

@@ -41,8 +41,7 @@ final class Placement {
         placement.top = aligned(placement.top, Plan.ALIGNMENT);
         List<Launch> launches = placement.launches(script.entries());
 
-        Set<Kernel> spares = new LinkedHashSet<>();
-        script.entries().forEach(entry -> spares.addAll(entry.call().spareKernels()));
+        Set<Kernel> spares = new LinkedHashSet<>(script.spares());
         launches.forEach(launch -> spares.remove(launch.kernel()));
         return new Plan(
                 inputSlots,

@@ -11,9 +11,10 @@ import dev.tensite.cuda.kernel.call.Epilogue;
 import dev.tensite.cuda.kernel.call.Placed;
 import dev.tensite.cuda.kernel.product.Factor;
 import dev.tensite.cuda.kernel.product.PackedFilters;
-import dev.tensite.cuda.kernel.product.ProductKernel;
+import dev.tensite.cuda.kernel.product.Product;
 import dev.tensite.cuda.kernel.product.Tile;
 import dev.tensite.program.Conv;
+import dev.tensite.program.Fold;
 import dev.tensite.program.Ints;
 import dev.tensite.program.MatMul;
 import dev.tensite.program.Operation;
@@ -59,15 +60,16 @@ final class Products {
 
     /** The anchor is a {@link MatMul}, an {@link IntegerMatMul} or a {@link Conv}. Returns the epilogue's target. */
     Placed append(Operation anchor, List<Placed> operands, Epilogue epilogue) {
-        script.add(
-                anchor instanceof Conv conv
-                        ? convolution(conv, operands.get(0), operands.get(1), epilogue)
-                        : matMul(operands, epilogue));
+        if (anchor instanceof Conv conv) {
+            convolution(conv, operands.get(0), operands.get(1), epilogue);
+        } else {
+            matMul(operands, epilogue);
+        }
         return epilogue.target();
     }
 
     /** The operands are left and right, and then perhaps their zero points. */
-    private Call matMul(List<Placed> operands, Epilogue epilogue) {
+    private void matMul(List<Placed> operands, Epilogue epilogue) {
         int leading = epilogue.target().rank() - 2;
         int[] batch = Arrays.copyOf(epilogue.target().shape(), leading);
         int depth = operands.getFirst().extent(-1);
@@ -90,15 +92,29 @@ final class Products {
         Epilogue ending =
                 epilogue.with(merged.subList(operands.size(), merged.size())).map(tensor -> tensor.pick(4, 0));
         if (!tiled) {
-            return SlidingKernel.weighted(merged.get(0), merged.get(1), Windows.NONE, ending);
+            script.add(SlidingKernel.weighted(merged.get(0), merged.get(1), Windows.NONE, ending));
+            return;
         }
         IntFunction<Factor> side = index -> {
             UnaryOperator<Placed> matrices = tensor -> tensor.axes(0, 1, 2 + index, 4);
             Optional<Placed> zeroPoints = centred ? Optional.of(merged.get(2 + index)) : Optional.empty();
             return new Factor(matrices.apply(merged.get(index)), zeroPoints.map(matrices), Optional.empty());
         };
-        return ProductKernel.call(
-                side.apply(0), side.apply(1), ending, Tile.forColumns(columns), script.multiprocessors());
+        add(new Product(side.apply(0), side.apply(1), ending, Tile.forColumns(columns), script.multiprocessors()));
+    }
+
+    /** Adds a product whole or in parts. A model may need the other form for other extents. */
+    private void add(Product product) {
+        List<Call> whole = List.of(product.whole());
+        Optional<Product.Partial> partial = product.partial();
+        List<Call> inParts = partial.map(first -> List.of(
+                        first.call(), SlidingKernel.pooling(Fold.SUM, first.sums(), Windows.NONE, product.epilogue())))
+                .orElse(List.of());
+        boolean cut = partial.filter(Product.Partial::pays).isPresent();
+        (cut ? inParts : whole).forEach(script::add);
+        if (product.isOfModel()) {
+            (cut ? whole : inParts).forEach(script::addSpare);
+        }
     }
 
     /** Where all batches share the right side, they become more rows, which fills tiles better. */
@@ -113,7 +129,7 @@ final class Products {
         return mergeOrCopy(tensors, 0, leading, 2);
     }
 
-    private Call convolution(Conv conv, Placed images, Placed weights, Epilogue epilogue) {
+    private void convolution(Conv conv, Placed images, Placed weights, Epilogue epilogue) {
         int groups = conv.groups();
         int filters = weights.extent(0) / groups;
         Placed data = images.split(1, groups);
@@ -127,16 +143,17 @@ final class Products {
                         && weights.type().byteSize() <= 4);
         if (packed.isEmpty()) {
             Placed perResult = weights.split(0, groups).repeated(0, images.extent(0));
-            return SlidingKernel.weighted(data.repeated(2, filters), perResult, conv.window(), grouped);
+            script.add(SlidingKernel.weighted(data.repeated(2, filters), perResult, conv.window(), grouped));
+            return;
         }
         Placed target = grouped.target();
         Ints positions = Ints.of(Arrays.copyOfRange(target.shape(), 3, target.rank()));
-        return ProductKernel.call(
+        add(new Product(
                 packed.get().factor(images.extent(0)),
                 new Factor(data, Optional.empty(), Optional.of(new Factor.Patches(conv.window(), positions))),
                 grouped.with(mergeOrCopy(grouped.tensors(), 3, target.rank(), 1)),
                 Tile.forRows(filters),
-                script.multiprocessors());
+                script.multiprocessors()));
     }
 
     /** Merges axes into so many. If strides do not allow it, which is rare, each tensor that is in the way is copied. */

@@ -10,10 +10,12 @@ import dev.tensite.cuda.kernel.call.Epilogue;
 import dev.tensite.cuda.kernel.call.Placed;
 import dev.tensite.cuda.kernel.scalar.Elements;
 import dev.tensite.cuda.plan.IndexCheck;
+import dev.tensite.cuda.plan.Kernel;
 import dev.tensite.cuda.plan.Plan;
 import dev.tensite.program.Node;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +27,7 @@ final class Script {
     private final Placed status = Placed.fresh(ElementType.UINT8, Plan.STATUS_BYTES);
     private final List<Entry> entries = new ArrayList<>();
     private final List<IndexCheck> checks = new ArrayList<>();
+    private final Set<Kernel> spares = new LinkedHashSet<>();
     private Optional<Node> current = Optional.empty();
 
     /** A call, and the node that it is for. */
@@ -61,6 +64,17 @@ final class Script {
 
     void add(Call call) {
         entries.add(new Entry(call, current));
+        spares.addAll(call.spareKernels());
+    }
+
+    /** Notes the kernels of a call that other extents would make. */
+    void addSpare(Call call) {
+        spares.add(call.kernel());
+        spares.addAll(call.spareKernels());
+    }
+
+    Set<Kernel> spares() {
+        return spares;
     }
 
     /** Registers a check of the current node's indices. */

@@ -2,37 +2,27 @@ package dev.tensite.cuda.kernel.product;
 
 import static dev.tensite.cuda.kernel.product.Tile.QUAD;
 
-import dev.tensite.core.graph.Shapes;
-import dev.tensite.cuda.kernel.call.Arguments;
-import dev.tensite.cuda.kernel.call.Buffer;
-import dev.tensite.cuda.kernel.call.Call;
 import dev.tensite.cuda.kernel.call.Epilogue;
-import dev.tensite.cuda.kernel.call.Placed;
 import dev.tensite.cuda.kernel.call.Routine;
 import dev.tensite.cuda.kernel.call.Space;
 import dev.tensite.cuda.kernel.scalar.Elements;
-import dev.tensite.cuda.plan.Grid;
-import dev.tensite.cuda.plan.Weight;
 import dev.tensite.cuda.ptx.Code;
 import dev.tensite.cuda.ptx.Memory;
 import dev.tensite.cuda.ptx.Type;
 import dev.tensite.cuda.ptx.Val;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.function.Function;
 
 /**
  * A batched matrix product with its epilogue, for elements of up to 32 bits. A block walks the depth in steps: while it
  * multiplies one step out of shared memory, the next is on its way from global memory into the other half. Sums stay in
  * registers, and pass through shared memory once at the end, so that the epilogue reads and writes whole rows.
  */
-public final class ProductKernel {
+final class ProductKernel {
     /** The two axes of batches, and the two of the tiles. */
-    private static final int RANK = 4;
+    static final int RANK = 4;
 
     /** A warp is 4 threads down by 8 across, so each of its reads of shared memory covers at most all banks once. */
     private static final int LANES_ACROSS = 8;
@@ -50,10 +40,12 @@ public final class ProductKernel {
     private final Val across;
     private final Val slice;
 
-    private record Variant(Tile tile, Reading left, Reading right, Epilogue.Form epilogue) implements Routine {
+    /** In {@linkplain Parts parts}, the grid's second axis chooses one, and the target has an axis for them. */
+    record Variant(Tile tile, Reading left, Reading right, Epilogue.Form epilogue, boolean inParts) implements Routine {
         @Override
         public String name() {
-            return (right.order() == Reading.Order.PATCHES ? "conv_" : "matmul_") + tile.rows + "x" + tile.columns;
+            String kind = right.order() == Reading.Order.PATCHES ? "conv_" : "matmul_";
+            return kind + (inParts ? "parts" : tile.rows + "x" + tile.columns);
         }
 
         /** Two blocks hide each other's barriers, but leave a thread 128 registers. Rare forms need more. */
@@ -67,46 +59,6 @@ public final class ProductKernel {
         public void write(Code code) {
             new ProductKernel(code, this).write();
         }
-    }
-
-    /**
-     * The epilogue's tensors are {@code [batch, batch, rows, columns]}.
-     *
-     * @param tiles those to choose from. If a side is a model's weight, the others become spares.
-     */
-    public static Call call(Factor left, Factor right, Epilogue epilogue, List<Tile> tiles, int multiprocessors) {
-        Placed target = epilogue.target();
-        int rows = target.extent(2);
-        int columns = target.extent(3);
-        int depth = left.tensor().extent(Factor.DEPTH);
-        Tile tile = Collections.min(
-                tiles,
-                Comparator.comparingDouble(
-                        each -> each.cost(target.size(0, 2), rows, columns, depth, multiprocessors)));
-        int[] blocks = {
-            target.extent(0), target.extent(1), Math.ceilDiv(rows, tile.rows), Math.ceilDiv(columns, tile.columns)
-        };
-        Arguments arguments = new Arguments()
-                .space("blocks", blocks)
-                .integer("rows", rows)
-                .integer("columns", columns)
-                .integer("depth", depth);
-        Reading leftReading = left.bind(arguments, "left");
-        Reading rightReading = right.bind(arguments, "right");
-        // With the row last, all but one term of each address is the same for a thread's elements.
-        Epilogue.Form form = epilogue.map(tensor -> tensor.withLast(2)).bind(arguments);
-        Function<Tile, Routine> routine = each -> new Variant(each, leftReading, rightReading, form);
-        boolean ofModel = isWeight(left.tensor()) || isWeight(right.tensor());
-        List<Routine> spares = tiles.stream()
-                .filter(each -> ofModel && each != tile)
-                .map(routine)
-                .toList();
-        return new Call(routine.apply(tile), Grid.of(Shapes.product(blocks, 0, RANK)), arguments, spares);
-    }
-
-    private static boolean isWeight(Placed tensor) {
-        return tensor.buffer() instanceof Buffer.Stored(Weight weight)
-                && weight.scope().isPresent();
     }
 
     private ProductKernel(Code code, Variant variant) {
@@ -162,13 +114,20 @@ public final class ProductKernel {
         Memory leftRead = leftTile.at(slice.mulAdd(sliceDepth * leftPitch, down.mul(QUAD)));
         Memory rightRead = rightTile.at(slice.mulAdd(sliceDepth * rightPitch, across.mul(QUAD)));
 
-        List<List<Val>> firstLeft = left.fetch(code.number(0));
-        right.stash(right.fetch(code.number(0)), rightSlot);
+        Val from = code.number(0);
+        Val to = code.integer("depth");
+        if (variant.inParts()) {
+            Val partDepth = code.integer("part_depth");
+            from = code.blockY().mul(partDepth);
+            to = from.add(to.sub(from).min(partDepth));
+        }
+        List<List<Val>> firstLeft = left.fetch(from);
+        right.stash(right.fetch(from), rightSlot);
         left.stash(firstLeft, leftSlot);
         code.barrier();
 
         Val current = code.variable(code.number(0));
-        code.loop(code.number(0), code.integer("depth"), code.number(tile.depth), step -> {
+        code.loop(from, to, code.number(tile.depth), step -> {
             code.remark("fetch the next step, multiply this one, stash the next");
             List<List<Val>> nextLeft = left.fetch(step.add(tile.depth));
             List<List<Val>> nextRight = right.fetch(step.add(tile.depth));
@@ -235,8 +194,12 @@ public final class ProductKernel {
             Memory results = staged.at(first.mulAdd(tile.columns, tileColumn));
             code.overlapped(pieces, piece -> {
                 Val row = first.add(piece * rowsAbreast);
-                List<Val> coordinates =
-                        List.of(rows.batch().get(0), rows.batch().get(1), column, bandStart.add(row));
+                List<Val> coordinates = new ArrayList<>(rows.batch());
+                coordinates.add(column);
+                if (variant.inParts()) {
+                    coordinates.add(code.blockY());
+                }
+                coordinates.add(bandStart.add(row));
                 Epilogue.Pending element = variant.epilogue().start(coordinates, hasColumn.and(row.below(existing)));
                 return () -> element.finish(sumOfSlices(results.at(piece * Routine.THREADS), bandSize));
             });
