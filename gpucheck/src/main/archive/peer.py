@@ -6,6 +6,7 @@ It greets with "ready NAME" or with why it cannot serve, and then answers each l
   weights, inputs   reads that .safetensors file of the working folder
   output            writes the result's bytes to the file "output", and answers with its shape
   time MILLISECONDS answers with the median milliseconds of the calls that fill so long a round
+The greeting and every answer start with "tensite-peer: ". Other lines are ignored.
 """
 
 import ctypes
@@ -13,11 +14,16 @@ import json
 import sys
 import time
 
+
+def answer(text):
+    print("tensite-peer:", *str(text).split(), flush=True)
+
+
 try:
     import torch
     import torch.nn.functional as F
-except (ImportError, OSError) as error:
-    print(f"{sys.executable} cannot import torch ({error}); name another Python with --python")
+except Exception as error:
+    answer(f"{sys.executable} cannot import torch ({error}); name another Python with --python")
     sys.exit()
 
 # Products between two synchronisations, so that launching hides behind the device's work.
@@ -125,10 +131,10 @@ class Peer:
 
 def main(device, kind, *options):
     if device == "cuda" and not torch.cuda.is_available():
-        print(f"PyTorch {torch.__version__} cannot use the GPU")
+        answer(f"PyTorch {torch.__version__} cannot use the GPU")
         return
     if not hasattr(F, "scaled_dot_product_attention"):
-        print(f"PyTorch {torch.__version__} is older than 2.0")
+        answer(f"PyTorch {torch.__version__} is older than 2.0")
         return
     torch.backends.cuda.matmul.allow_tf32 = False
     torch.backends.cudnn.allow_tf32 = False
@@ -140,11 +146,11 @@ def main(device, kind, *options):
         "output": peer.write_output,
         "time": peer.median_milliseconds,
     }
-    print(f"ready PyTorch {torch.__version__} on {device}", flush=True)
+    answer(f"ready PyTorch {torch.__version__} on {device}")
     with torch.inference_mode():
         for line in sys.stdin:
             request, *numbers = line.split()
-            print(requests[request](*map(float, numbers)), flush=True)
+            answer(requests[request](*map(float, numbers)))
 
 
 if __name__ == "__main__":

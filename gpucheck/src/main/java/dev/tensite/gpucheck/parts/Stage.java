@@ -3,7 +3,6 @@ package dev.tensite.gpucheck.parts;
 import dev.tensite.admin.ProfileOptions;
 import dev.tensite.gpucheck.networks.Encoder;
 import dev.tensite.gpucheck.networks.Network;
-import dev.tensite.gpucheck.peers.AbsentPeerException;
 import dev.tensite.gpucheck.peers.PyTorch;
 import dev.tensite.launcher.Tensite;
 import java.io.IOException;
@@ -56,7 +55,7 @@ public record Stage(Path folder, boolean physical, String python) {
     }
 
     /** In a rehearsal it computes on the CPU, which still shows that it gives the same results. */
-    PyTorch pyTorch(Network network, String... kind) throws IOException, AbsentPeerException {
+    PyTorch pyTorch(Network network, String... kind) throws IOException {
         // The peer starts in the part's folder, where a relative path would mean something else.
         String program = python.contains("/") ? Path.of(python).toAbsolutePath().toString() : python;
         var command = new ArrayList<>(List.of(program, home().resolve("peer.py").toString(), physical ? CUDA : CPU));

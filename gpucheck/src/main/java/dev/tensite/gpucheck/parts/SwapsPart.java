@@ -5,6 +5,7 @@ import dev.tensite.Tensor;
 import dev.tensite.admin.Installer;
 import dev.tensite.gpucheck.networks.Network;
 import dev.tensite.gpucheck.peers.Gpu;
+import dev.tensite.gpucheck.peers.Timing;
 import dev.tensite.launcher.Tensite;
 import java.io.IOException;
 import java.time.Duration;
@@ -64,11 +65,19 @@ final class SwapsPart {
             findings.require(bad.sum() == 0, bad.sum() + " calls failed or were wrong; see the log");
             findings.require(generations.size() >= swaps, "only " + generations.size() + " generations answered");
             // The driver allocates in large steps, so less than one copy of the weights is noise. A leak would be many.
-            long lost = free.getFirst() - free.getLast();
+            long lost = lostBytes(free);
             findings.require(
                     !stage.physical() || lost < network.onnx().length,
-                    lost + " bytes of device memory went between the first swap and the last");
+                    lost + " bytes of device memory went between the earlier swaps and the later ones");
         }
+    }
+
+    /** A reading may catch two generations that hold weights, or none, so each half of the swaps counts by its median. */
+    static long lostBytes(List<Long> free) {
+        List<Double> readings = free.stream().map(Long::doubleValue).toList();
+        int half = readings.size() / 2;
+        return Math.round(
+                Timing.median(readings.subList(0, half)) - Timing.median(readings.subList(half, readings.size())));
     }
 
     private void callUntilStopped(Call call, Tensor expected) {

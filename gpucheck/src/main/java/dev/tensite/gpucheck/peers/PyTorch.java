@@ -5,33 +5,37 @@ import dev.tensite.Tensor;
 import dev.tensite.TensorType;
 import dev.tensite.formats.tensor.TensorFiles;
 import java.io.BufferedReader;
-import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.stream.Stream;
 
 /** A network in eager PyTorch, in a process that answers one line with another, so that rounds can take turns. */
 public final class PyTorch implements Peer {
+    /** Starts each answer, since a host's Python and its libraries may print lines of their own. */
+    private static final String MARK = "tensite-peer: ";
+
     private static final String READY = "ready ";
 
     private final Path folder;
     private final Process process;
     private final BufferedReader answers;
-    private final BufferedWriter requests;
+
+    /** Ignores a broken pipe, which the missing answer reports. */
+    private final PrintWriter requests;
+
     private final String name;
 
     /**
      * @param command Python, the script, the device, and the network with its options
      * @param folder where the two processes exchange tensors
      */
-    public PyTorch(List<String> command, Path folder, SequencedMap<String, Tensor> weights)
-            throws IOException, AbsentPeerException {
+    public PyTorch(List<String> command, Path folder, SequencedMap<String, Tensor> weights) throws IOException {
         this.folder = folder;
         try {
             process = new ProcessBuilder(command)
@@ -42,14 +46,18 @@ public final class PyTorch implements Peer {
             throw new AbsentPeerException("cannot start " + command.getFirst() + "; name a Python with --python");
         }
         answers = process.inputReader();
-        requests = process.outputWriter();
-        String greeting = Objects.requireNonNullElse(answers.readLine(), "Python ended at once; see the log");
-        if (!greeting.startsWith(READY)) {
+        requests = new PrintWriter(process.outputWriter(), true);
+        try {
+            String greeting = answer("its start");
+            if (!greeting.startsWith(READY)) {
+                throw new AbsentPeerException(greeting);
+            }
+            name = greeting.substring(READY.length());
+            send("weights", weights);
+        } catch (IOException e) {
             close();
-            throw new AbsentPeerException(greeting);
+            throw e;
         }
-        name = greeting.substring(READY.length());
-        send("weights", weights);
     }
 
     public void setInputs(SequencedMap<String, Tensor> inputs) throws IOException {
@@ -89,12 +97,18 @@ public final class PyTorch implements Peer {
     }
 
     private String ask(String request) throws IOException {
-        requests.write(request + "\n");
-        requests.flush();
-        String answer = answers.readLine();
-        if (answer == null) {
-            throw new IOException("PyTorch ended during \"" + request + "\"; see the log");
+        requests.println(request);
+        return answer("\"" + request + "\"");
+    }
+
+    private String answer(String occasion) throws IOException {
+        for (String line = answers.readLine(); line != null; line = answers.readLine()) {
+            int mark = line.indexOf(MARK);
+            if (mark >= 0) {
+                return line.substring(mark + MARK.length());
+            }
+            System.err.println(line);
         }
-        return answer;
+        throw new AbsentPeerException("Python ended during " + occasion + "; see the log");
     }
 }
