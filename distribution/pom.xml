@@ -11,6 +11,7 @@
   <description>The command line as an archive</description>
 
   <properties>
+    <java.command>java</java.command>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <staged>${project.build.directory}/tensite</staged>
@@ -59,6 +60,16 @@
 
   <profiles>
     <profile>
+      <!-- Then no toolchain is selected, and the java on the path may be an older one. -->
+      <id>maven-on-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <java.command>${java.home}/bin/java</java.command>
+      </properties>
+    </profile>
+    <profile>
       <!-- ./tensite needs only the class path, and turns this off. -->
       <id>archive</id>
       <activation>
@@ -80,7 +91,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>java</executable>
+                  <executable>${java.command}</executable>
                   <arguments>
                     <argument>--sun-misc-unsafe-memory-access=allow</argument>
                     <argument>--enable-native-access=ALL-UNNAMED</argument>
