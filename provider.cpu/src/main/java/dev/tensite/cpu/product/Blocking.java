@@ -44,7 +44,7 @@ record Blocking(Split rows, Split columns) {
                 rowCount, rowCount < most * 3 / 2 ? rowCount + Geometry.TILE_ROWS : most, Geometry.TILE_ROWS);
         // With several chunks, each task starts new streams of weights, so tasks are larger.
         boolean single = shape.chunks().count() == 1;
-        int results = single ? TILE : (copied ? 4 : 2) * TILE;
+        int results = single ? TILE : (copied ? 16 : 2) * TILE;
         int widest = right.isPackedByTasks() ? Tiling.GROUP / shape.chunks().step() : Integer.MAX_VALUE;
         Split columns = Split.atMost(shape.columns(), Math.min(results / rows.size(0), widest), width);
         double work = (double) Math.max(rowCount, Geometry.TILE_ROWS) * shape.size();
