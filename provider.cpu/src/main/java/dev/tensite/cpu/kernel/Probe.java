@@ -1,6 +1,5 @@
 package dev.tensite.cpu.kernel;
 
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -9,16 +8,13 @@ import java.util.stream.IntStream;
  */
 public final class Probe {
     /**
-     * Calls without work, in each round. They count towards compilation and, unlike real ones, leave no garbage. The
-     * compiler inlines a large helper only if it runs at least once in four calls of the kernel.
+     * Calls without work, in each round. They count towards compilation and, unlike real ones, leave no garbage. With
+     * more of them the compiler may take a kernel's helpers for cold and not inline them, and then the kernel never gets
+     * warm: with 100, that happened to GELU or softmax in three starts of four. The tile has no helpers.
      */
     private static final int IDLE_CALLS = 28;
 
-    /** For the tile, and for kernels that take all of a round's 37 vectors through one loop, at a great cost in garbage. */
-    private static final int MANY_IDLE_CALLS = 100;
-
-    private static final Set<MapOp> LONG_FUNCTIONS =
-            Set.of(MapOp.EXP, MapOp.TANH, MapOp.ERF, MapOp.SIGMOID, MapOp.GELU, MapOp.GELU_TANH);
+    private static final int IDLE_TILE_CALLS = 100;
 
     private static final int ELEMENTS = 4096;
 
@@ -88,19 +84,11 @@ public final class Probe {
                 call(2, 3 * lanes - 1, 0);
             }
         }
-        int idle = idleCalls();
+        int idle = spec instanceof KernelSpec.Tile ? IDLE_TILE_CALLS : IDLE_CALLS;
         for (int i = 0; i < idle; i++) {
             call(0, 0, 0);
         }
         return idle;
-    }
-
-    private int idleCalls() {
-        return switch (spec) {
-            case KernelSpec.Tile _, KernelSpec.RowSoftmax _ -> MANY_IDLE_CALLS;
-            case KernelSpec.Mapping mapping when LONG_FUNCTIONS.contains(mapping.op()) -> MANY_IDLE_CALLS;
-            default -> IDLE_CALLS;
-        };
     }
 
     private void slide(int first, int extent, int columns, int positions) {
