@@ -57,6 +57,11 @@ record Blocking(Split rows, Split columns) {
             int pieces = Math.min(Math.ceilDiv(wanted / 2, columns.count()), rowCount / (2 * Geometry.TILE_ROWS));
             rows = Split.into(rowCount, Math.max(pieces, rows.count()), Geometry.TILE_ROWS);
         }
+        // With few tasks, one more than a multiple of the threads leaves the others idle for long.
+        long tasks = (long) rows.count() * columns.count() * batches;
+        if (rows.count() > threads && tasks < 2L * TASKS_PER_THREAD * threads && tasks % threads != 0) {
+            rows = Split.into(rowCount, Math.ceilDiv(rows.count(), threads) * threads, Geometry.TILE_ROWS);
+        }
         return new Blocking(rows, columns);
     }
 }
