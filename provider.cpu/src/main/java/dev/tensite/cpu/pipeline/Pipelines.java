@@ -71,19 +71,12 @@ public final class Pipelines {
 
     /**
      * Makes the epilogue of the next command, whose tiles are rectangles of {@code target} with its axes in the given
-     * order: the last one as columns, and all others as rows.
-     *
-     * @param read what the command itself reads, and so the result must not overwrite
+     * order: the last one as columns, and all others as rows. For an expression of the tile alone; a {@link Destination}
+     * takes one with further operands.
      */
-    public static Pipeline epilogue(
-            Assembly assembly, Expression expression, Placed target, int[] order, Region... read) {
+    public static Pipeline epilogue(Assembly assembly, Expression expression, Placed target, int[] order) {
         Listing listing = new Listing(assembly, expression);
-        Layout[] layouts = listing.layouts(target, order);
-        List<Region> overwritable = listing.overwritable(layouts);
-        overwritable.removeAll(Arrays.asList(read));
-        allowOverwriting(target, overwritable);
-        assembly.use(read);
-        return listing.toPipeline(target.region(), layouts);
+        return listing.toPipeline(target.region(), listing.layouts(target, order));
     }
 
     private static void allowOverwriting(Placed target, List<Region> operands) {
