@@ -29,11 +29,22 @@ public final class Arguments {
     /** Whether {@link #z} is added to the result. */
     public boolean adds;
 
+    /** Whether results are kept from {@link #low} to {@link #high}, which are not NaN. A result that is NaN stays so. */
+    public boolean clamps;
+
+    public float low;
+    public float high;
+
     /** The number of terms in each sum. */
     public int depth;
 
     public float scalar;
     public boolean centred;
+
+    /** A result within the bounds, if there are any. */
+    float clamp(float result) {
+        return clamps ? (result < low ? low : result > high ? high : result) : result;
+    }
 
     public void clear() {
         out.clear();

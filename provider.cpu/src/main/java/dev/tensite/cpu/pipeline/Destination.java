@@ -1,6 +1,7 @@
 package dev.tensite.cpu.pipeline;
 
 import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.kernel.Arguments;
 import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.memory.Frame;
@@ -23,6 +24,8 @@ public final class Destination {
     private final int columns;
     private final @Nullable Placed bias;
     private final @Nullable Placed addend;
+    private final Ending.Bounds bounds;
+    private final boolean clamps;
     private final boolean direct;
     private final @Nullable Pipeline steps;
 
@@ -40,6 +43,8 @@ public final class Destination {
         columns = target.extent(order[order.length - 1]);
         bias = ending.bias();
         addend = ending.addend();
+        bounds = ending.bounds();
+        clamps = !bounds.equals(Ending.Bounds.NONE);
         direct = wholeVectors && !this.target.isWide();
         Listing listing = direct && ending.expression().isTile() ? null : new Listing(assembly, ending.expression());
         List<Region> overwritable = new ArrayList<>();
@@ -96,6 +101,13 @@ public final class Destination {
             addend.region().point(block, frame, addend.layout().offset() + row * columns + column, columns);
         }
         return addend != null;
+    }
+
+    /** Tells a kernel what to keep its results within. */
+    public void bound(Arguments a) {
+        a.clamps = clamps;
+        a.low = bounds.low();
+        a.high = bounds.high();
     }
 
     /** Takes the sums in {@link Scratch#tile} through the remaining steps, into the result. */

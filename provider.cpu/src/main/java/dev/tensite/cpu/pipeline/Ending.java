@@ -1,8 +1,10 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.cpu.command.Constants;
 import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
+import java.util.List;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -11,31 +13,57 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bias one float for each column, which the command starts its sums from
  * @param addend floats that lie as the result does, which the command adds to its sums
+ * @param bounds what the command then keeps its sums within
  */
-public record Ending(@Nullable Placed bias, @Nullable Placed addend, Expression expression) {
+public record Ending(@Nullable Placed bias, @Nullable Placed addend, Bounds bounds, Expression expression) {
+    /** The limits of a rectifier or a clamp. */
+    public record Bounds(float low, float high) {
+        public static final Bounds NONE = new Bounds(Float.NEGATIVE_INFINITY, Float.POSITIVE_INFINITY);
+    }
+
     /** An ending that leaves nothing to the command. */
     public static Ending of(Expression expression) {
-        return new Ending(null, null, expression);
+        return startingFrom(null, expression);
+    }
+
+    /** An ending that leaves only a row to start from. */
+    public static Ending startingFrom(@Nullable Placed bias, Expression expression) {
+        return new Ending(bias, null, Bounds.NONE, expression);
     }
 
     /** Takes a leading addition of a row out of an expression, if it has one. */
     public static Ending withBias(Expression expression, int[] shape, int columnAxis) {
-        Addition first = Addition.leading(expression);
+        Step first = Step.leading(expression, MapOp.ADD);
         if (first != null && isRow(first.operand.layout().broadcast(shape), columnAxis)) {
             Layout row = first.operand.layout().broadcast(shape).select(columnAxis);
-            return new Ending(first.operand.with(row), null, first.rest);
+            return startingFrom(first.operand.with(row), first.rest);
         }
         return of(expression);
     }
 
     /** Also takes out a following addition of a whole value, such as a residual, if it has one. */
     public Ending withAddend(Placed target, int[] order) {
-        Addition next = Addition.leading(expression);
+        Step next = Step.leading(expression, MapOp.ADD);
         if (next != null
                 && next.operand.layout().broadcast(target.shape()).select(order).isRowMajor()) {
-            return new Ending(bias, next.operand, next.rest);
+            return new Ending(bias, next.operand, bounds, next.rest);
         }
         return this;
+    }
+
+    /** Last of all, takes out a following maximum and then a minimum with a constant, if it has them. */
+    public Ending withBounds(Constants constants) {
+        Ending ending = this;
+        for (MapOp op : List.of(MapOp.MAX, MapOp.MIN)) {
+            Step next = Step.leading(ending.expression, op);
+            float limit = next == null ? Float.NaN : constants.scalar(next.operand);
+            // A comparison with a limit gives its maximum, but for limits that are NaN or in the wrong order.
+            if (next != null && limit >= ending.bounds.low) {
+                Bounds tighter = op == MapOp.MAX ? new Bounds(limit, bounds.high) : new Bounds(ending.bounds.low, limit);
+                ending = new Ending(bias, addend, tighter, next.rest);
+            }
+        }
+        return ending;
     }
 
     private static boolean isRow(Layout layout, int columnAxis) {
@@ -47,19 +75,19 @@ public record Ending(@Nullable Placed bias, @Nullable Placed addend, Expression 
         return true;
     }
 
-    /** The addition of an operand to the tile, where that is its only use, and the expression without it. */
-    private record Addition(Placed operand, Expression rest) {
-        static @Nullable Addition leading(Expression expression) {
+    /** A step that combines an operand with the tile, where that is its only use, and the expression without it. */
+    private record Step(Placed operand, Expression rest) {
+        static @Nullable Step leading(Expression expression, MapOp op) {
             SequencedMap<Expression, Integer> uses = expression.parts();
             for (Expression step : uses.keySet()) {
-                if (step.op != MapOp.ADD) {
+                if (step.op != op) {
                     continue;
                 }
                 int side = step.arguments.get(0).isTile() ? 0 : 1;
                 Expression tile = step.arguments.get(side);
                 Placed operand = step.arguments.get(1 - side).operand;
                 if (tile.isTile() && uses.getOrDefault(tile, 0) == 1 && operand != null) {
-                    return new Addition(operand, expression.replace(step, tile));
+                    return new Step(operand, expression.replace(step, tile));
                 }
             }
             return null;

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.Vector;
+import jdk.incubator.vector.VectorMask;
 
 /** An expression for a vector of floats in a {@link Routine}. It is computed wherever it is used. */
 @FunctionalInterface
@@ -34,6 +35,20 @@ interface Lanes {
     /** This times a factor plus an addend, rounded once. */
     default Lanes fma(Lanes factor, Lanes addend) {
         return call("fma", factor, addend);
+    }
+
+    /** The replacement in the lanes where {@code smaller < larger}, and this in the others. */
+    default Lanes unlessLess(Lanes smaller, Lanes larger, Lanes replacement) {
+        ClassDesc vector = ClassDesc.of(Vector.class.getName());
+        ClassDesc mask = ClassDesc.of(VectorMask.class.getName());
+        return code -> {
+            push(code);
+            replacement.push(code);
+            smaller.push(code);
+            larger.push(code);
+            code.invokevirtual(TYPE, "lt", MethodTypeDesc.of(mask, vector))
+                    .invokevirtual(TYPE, "blend", MethodTypeDesc.of(TYPE, vector, mask));
+        };
     }
 
     private Lanes call(String method, Lanes... others) {

@@ -21,6 +21,7 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
+import java.util.List;
 import java.util.function.Consumer;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -142,6 +143,24 @@ final class Routine {
             at.push(code);
             code.faload().invokestatic(Lanes.TYPE, "broadcast", MethodTypeDesc.of(Lanes.TYPE, SPECIES, CD_float));
         };
+    }
+
+    /** A float field of the arguments, in every lane. */
+    private Lanes everywhere(String name) {
+        return hold(c -> species(c)
+                .aload(1)
+                .getfield(ARGUMENTS, name, CD_float)
+                .invokestatic(Lanes.TYPE, "broadcast", MethodTypeDesc.of(Lanes.TYPE, SPECIES, CD_float)));
+    }
+
+    /** Keeps results within the bounds of the arguments, if those ask for it. */
+    void clamp(List<Lanes.Variable> results) {
+        ifSet("clamps", () -> {
+            Lanes low = everywhere("low");
+            results.forEach(result -> set(result, result.unlessLess(result, low, low)));
+            Lanes high = everywhere("high");
+            results.forEach(result -> set(result, result.unlessLess(high, result, high)));
+        });
     }
 
     private static CodeBuilder species(CodeBuilder code) {

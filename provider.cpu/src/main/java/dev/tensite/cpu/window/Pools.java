@@ -49,7 +49,7 @@ public final class Pools {
                 : Epilogue.NONE.onFloats(input.type()).expression();
         boolean wholeVectors = shape[channelAxis] % assembly.geometry().lanes() == 0;
         Destination destination =
-                new Destination(assembly, new Ending(start, null, result), target, order, wholeVectors, input.region());
+                new Destination(assembly, Ending.startingFrom(start, result), target, order, wholeVectors, input.region());
         MapOp op = maximum ? MapOp.MAX : MapOp.ADD;
         assembly.add("pool", ChannelWindow.pooling(assembly, op, input, new Lines(slides), destination));
         return target;
