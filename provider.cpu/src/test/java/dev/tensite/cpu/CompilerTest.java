@@ -100,10 +100,8 @@ class CompilerTest {
             List<KernelSpec> specs = Kernels.cold(vectors).vectorised();
             for (KernelSpec spec : specs) {
                 Probe probe = new Probe(spec, vectors);
-                int calls = 0;
-                while (calls < 400) {
-                    calls += probe.round();
-                }
+                probe.round();
+                probe.round();
             }
             System.out.println("kernels: " + specs.size());
         }

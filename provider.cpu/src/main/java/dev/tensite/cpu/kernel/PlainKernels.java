@@ -4,12 +4,14 @@ import java.lang.invoke.MethodHandles;
 
 /** Every kernel on plain loops: for the first calls, and for JVMs that cannot compile vector code. */
 final class PlainKernels {
+    private static final String MAPPING = PlainMapping.class.getName().replace('.', '/');
+
     private PlainKernels() {}
 
     static Kernel create(KernelSpec spec, Geometry geometry) {
         return switch (spec) {
             case KernelSpec.Mapping mapping ->
-                Template.instantiate(MethodHandles.lookup(), PlainMapping.class, mapping);
+                Template.instantiate(MethodHandles.lookup(), Template.codeOf(MAPPING), mapping);
             case KernelSpec.Strip strip -> a -> copy(a, strip.vectors() * geometry.lanes());
             case KernelSpec.Tile tile -> new PlainTile(tile.vectors() * geometry.lanes(), geometry.streams());
             case KernelSpec.Filter filter -> PlainWindows.filter(filter);

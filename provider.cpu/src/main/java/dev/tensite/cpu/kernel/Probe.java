@@ -8,25 +8,24 @@ import java.util.stream.IntStream;
  */
 public final class Probe {
     /**
-     * Calls without work, in each round. They count towards compilation and, unlike real ones, leave no garbage. With
-     * more of them the compiler may take a kernel's helpers for cold and not inline them, and then the kernel never gets
-     * warm: with 100, that happened to GELU or softmax in three starts of four. The tile has no helpers.
+     * Calls without work, in each round. They count towards compilation and, unlike real ones, leave no garbage. The
+     * compiler wants 5,000 calls, and trusts the profile of a branch that it has met 40 times.
      */
-    private static final int IDLE_CALLS = 28;
-
-    private static final int IDLE_TILE_CALLS = 100;
+    private static final int IDLE_CALLS = 300;
 
     private static final int ELEMENTS = 4096;
 
     private final KernelSpec spec;
     private final Kernel kernel;
     private final int lanes;
+    private final Geometry geometry;
     private final Arguments arguments = new Arguments();
 
     public Probe(KernelSpec spec, VectorSource vectors) {
         this.spec = spec;
         kernel = vectors.create(spec);
         lanes = vectors.lanes();
+        geometry = Geometry.of(lanes);
         float[] values = new float[ELEMENTS + (spec instanceof KernelSpec.Tile tile ? tile.rows() * tile.stride() : 0)];
         for (int i = 0; i < values.length; i++) {
             values[i] = (i % 23 - 11) * 0.25f;
@@ -44,11 +43,11 @@ public final class Probe {
         return kernel;
     }
 
-    /** Makes one round of calls, and returns about how many they were. */
-    public int round() {
+    /** Makes one round of calls. It allocates nothing itself, since that would make the kernel seem cold. */
+    public void round() {
         switch (spec) {
             case KernelSpec.Tile tile -> {
-                int terms = Geometry.of(lanes).streams();
+                int terms = geometry.streams();
                 arguments.adds = true;
                 call(tile.rows(), tile.vectors() * lanes, terms);
                 arguments.adds = false;
@@ -72,8 +71,8 @@ public final class Probe {
             }
             case KernelSpec.Mapping _, KernelSpec.RowSoftmax _ -> {
                 call(1, lanes, 0);
-                call(2, 12 * lanes, 0);
-                call(6, 2 * lanes, 0);
+                call(1, 12 * lanes, 0);
+                call(3, lanes, 0);
             }
             case KernelSpec.RowFold _, KernelSpec.RowNorm _ -> {
                 // With and without a tail, and with nothing but a tail.
@@ -84,11 +83,9 @@ public final class Probe {
                 call(2, 3 * lanes - 1, 0);
             }
         }
-        int idle = spec instanceof KernelSpec.Tile ? IDLE_TILE_CALLS : IDLE_CALLS;
-        for (int i = 0; i < idle; i++) {
+        for (int i = 0; i < IDLE_CALLS; i++) {
             call(0, 0, 0);
         }
-        return idle;
     }
 
     private void slide(int first, int extent, int columns, int positions) {

@@ -2,6 +2,7 @@ package dev.tensite.cpu.kernel;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
@@ -14,17 +15,25 @@ import java.util.Objects;
 public final class Template {
     private Template() {}
 
+    /** The class file of a class of this bundle, by a name with slashes. */
+    public static byte[] codeOf(String name) {
+        try (InputStream bytes = Template.class.getResourceAsStream('/' + name + ".class")) {
+            return Objects.requireNonNull(bytes, name).readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot read the class " + name, e);
+        }
+    }
+
     /** Defines and instantiates a copy of a kernel class from the package of {@code lookup}. */
-    public static Kernel instantiate(MethodHandles.Lookup lookup, Class<? extends Kernel> template, Object constant) {
-        try (InputStream bytes = template.getResourceAsStream(template.getSimpleName() + ".class")) {
-            byte[] code = Objects.requireNonNull(bytes, template.getName()).readAllBytes();
+    public static Kernel instantiate(MethodHandles.Lookup lookup, byte[] code, Object constant) {
+        try {
             Class<?> copy =
                     lookup.defineHiddenClassWithClassData(code, constant, true).lookupClass();
             Constructor<?> constructor = copy.getDeclaredConstructor();
             constructor.setAccessible(true);
             return (Kernel) constructor.newInstance();
-        } catch (IOException | ReflectiveOperationException e) {
-            throw new IllegalStateException("cannot make a kernel from " + template.getName(), e);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot make the kernel " + constant, e);
         }
     }
 

@@ -4,9 +4,9 @@ import com.sun.management.ThreadMXBean;
 import dev.tensite.cpu.pool.Daemons;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
@@ -24,16 +24,19 @@ import org.slf4j.LoggerFactory;
 final class Warmer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Warmer.class);
 
-    /** Enough calls to pass the compiler's thresholds. After them, it is a matter of waiting for it. */
-    private static final int EAGER_CALLS = 7000;
-
     private static final long TICK_NANOS = 1_000_000;
 
-    /** Between rounds while waiting: the compiler drops a request for a method that has not run for 50 ms. */
-    private static final long PAUSE_NANOS = 8_000_000;
+    /** Enough to pass the compiler's thresholds. Further rounds mostly wait for it, and so come ever more slowly. */
+    private static final int EAGER_ROUNDS = 20;
+
+    /** The compiler drops a request for a method that has not run for 50 ms. */
+    private static final long LONGEST_PAUSE_NANOS = 20_000_000;
+
+    /** Some seconds. By then the kernel has most likely been compiled with boxes in it, and a fresh copy takes its place. */
+    private static final int FIRST_PATIENCE = 200;
 
     /** Some minutes of waiting. */
-    private static final int MAX_ROUNDS = 20_000;
+    private static final int MAX_ROUNDS = 10_000;
 
     /** Warming few at a time gets the first ones, which are asked for first, ready soonest. */
     private static final int AT_ONCE = 4;
@@ -41,25 +44,21 @@ final class Warmer implements AutoCloseable {
     private final VectorSource vectors;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition idle = lock.newCondition();
-    private final Deque<KernelSlot> waiting = new ArrayDeque<>();
+    private final List<KernelSlot> waiting = new ArrayList<>();
     private @Nullable Thread thread;
     private volatile boolean closed;
     private volatile boolean allWarm = true;
 
     private static final class Candidate {
         final KernelSlot slot;
-        final Probe probe;
+        Probe probe;
         int rounds;
-        int calls;
-        long lastTurn;
+        int patience = FIRST_PATIENCE;
+        long due = System.nanoTime();
 
         Candidate(KernelSlot slot, Probe probe) {
             this.slot = slot;
             this.probe = probe;
-        }
-
-        boolean isDue() {
-            return calls < EAGER_CALLS || System.nanoTime() - lastTurn > PAUSE_NANOS;
         }
     }
 
@@ -70,11 +69,7 @@ final class Warmer implements AutoCloseable {
     void add(KernelSlot slot) {
         lock.lock();
         try {
-            if (slot.spec() instanceof KernelSpec.Tile tile && tile.stride() == 0) {
-                waiting.addFirst(slot);
-            } else {
-                waiting.addLast(slot);
-            }
+            waiting.add(slot);
             if (thread == null && !closed) {
                 thread = Daemons.create("tensite-cpu-warm-up", this::warmAll);
                 thread.start();
@@ -102,7 +97,7 @@ final class Warmer implements AutoCloseable {
         try {
             ThreadMXBean allocations = (ThreadMXBean) ManagementFactory.getThreadMXBean();
             while (refill(active)) {
-                active.removeIf(candidate -> candidate.isDue() && takeTurn(candidate, allocations));
+                active.removeIf(candidate -> System.nanoTime() - candidate.due >= 0 && takeTurn(candidate, allocations));
                 LockSupport.parkNanos(TICK_NANOS);
             }
         } catch (RuntimeException | Error e) {
@@ -136,10 +131,20 @@ final class Warmer implements AutoCloseable {
     private @Nullable KernelSlot next() {
         lock.lock();
         try {
-            return waiting.poll();
+            KernelSlot first = waiting.isEmpty() ? null : Collections.min(waiting, Comparator.comparingInt(Warmer::rank));
+            waiting.remove(first);
+            return first;
         } finally {
             lock.unlock();
         }
+    }
+
+    /** General tiles gain most over their plain twins. A tile for one stride only gains a little over a general one. */
+    private static int rank(KernelSlot slot) {
+        if (slot.spec() instanceof KernelSpec.Tile tile) {
+            return tile.stride() == 0 ? 0 : 2;
+        }
+        return 1;
     }
 
     private void finish() {
@@ -155,14 +160,14 @@ final class Warmer implements AutoCloseable {
     /** Returns whether the candidate needs no more turns. */
     private boolean takeTurn(Candidate candidate, ThreadMXBean allocations) {
         long before = allocations.getCurrentThreadAllocatedBytes();
-        int rounds = candidate.calls < EAGER_CALLS ? 8 : 1;
-        for (int i = 0; i < rounds; i++) {
-            candidate.calls += candidate.probe.round();
-        }
+        candidate.probe.round();
         // If the JVM counts no allocations, the kernel is taken on trust after some seconds.
-        boolean warm = before < 0 ? candidate.rounds > 1000 : allocations.getCurrentThreadAllocatedBytes() == before;
-        candidate.rounds += rounds;
-        candidate.lastTurn = System.nanoTime();
+        boolean warm = before < 0
+                ? candidate.rounds == FIRST_PATIENCE - 1
+                : allocations.getCurrentThreadAllocatedBytes() == before;
+        candidate.rounds++;
+        long pause = (candidate.rounds - EAGER_ROUNDS) * TICK_NANOS / 2;
+        candidate.due = System.nanoTime() + Math.min(pause, LONGEST_PAUSE_NANOS);
         if (warm && !closed) {
             candidate.slot.replace(candidate.probe.kernel());
             LOG.debug("{} is warm after {} rounds", candidate.slot.spec(), candidate.rounds);
@@ -172,6 +177,10 @@ final class Warmer implements AutoCloseable {
                     "This JVM does not compile the vector kernel {}, so it stays on plain loops",
                     candidate.slot.spec());
             return true;
+        } else if (candidate.rounds == candidate.patience) {
+            LOG.debug("{} still allocates, so a fresh copy takes its place", candidate.slot.spec());
+            candidate.probe = new Probe(candidate.slot.spec(), vectors);
+            candidate.patience *= 3;
         }
         return warm;
     }

@@ -2,9 +2,7 @@ package dev.tensite.cpu.simd;
 
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
-import dev.tensite.cpu.kernel.Template;
 import dev.tensite.cpu.kernel.VectorSource;
-import java.lang.invoke.MethodHandles;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
@@ -30,18 +28,17 @@ public final class VectorKernels implements VectorSource {
 
     @Override
     public Kernel create(KernelSpec spec) {
-        MethodHandles.Lookup lookup = MethodHandles.lookup();
         return switch (spec) {
-            case KernelSpec.Mapping mapping -> Template.instantiate(lookup, VectorMapping.class, mapping);
+            case KernelSpec.Mapping mapping -> Inliner.kernel(VectorMapping.class, mapping, VectorMath.of(mapping.op()));
             case KernelSpec.Strip strip -> StripWriter.kernel(strip);
             case KernelSpec.Tile tile -> TileWriter.kernel(tile);
             case KernelSpec.Filter filter -> FilterWriter.kernel(filter);
             case KernelSpec.Spread _ -> WinogradWriter.spread();
             case KernelSpec.Collect _ -> WinogradWriter.collect();
-            case KernelSpec.Taps taps -> Template.instantiate(lookup, VectorTaps.class, taps);
-            case KernelSpec.RowFold fold -> Template.instantiate(lookup, VectorRowFold.class, fold.op());
-            case KernelSpec.RowSoftmax _ -> new VectorSoftmax();
-            case KernelSpec.RowNorm _ -> new VectorRowNorm();
+            case KernelSpec.Taps taps -> Inliner.kernel(VectorTaps.class, taps);
+            case KernelSpec.RowFold fold -> Inliner.kernel(VectorRowFold.class, fold.op());
+            case KernelSpec.RowSoftmax _ -> Inliner.kernel(VectorSoftmax.class, spec);
+            case KernelSpec.RowNorm _ -> Inliner.kernel(VectorRowNorm.class, spec);
         };
     }
 }

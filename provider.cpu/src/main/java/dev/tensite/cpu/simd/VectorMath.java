@@ -4,6 +4,7 @@ import static dev.tensite.cpu.simd.VectorKernels.SPECIES;
 
 import dev.tensite.cpu.kernel.Fits;
 import dev.tensite.cpu.kernel.MapOp;
+import java.io.Serializable;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
@@ -29,9 +30,9 @@ final class VectorMath {
 
     private static final float EXP_INFINITE = 89f;
 
-    /** A function of up to three vectors. */
+    /** A function of up to three vectors. Being serialisable lets {@link Inliner} find its code. */
     @FunctionalInterface
-    interface Function {
+    interface Function extends Serializable {
         FloatVector apply(FloatVector x, FloatVector y, FloatVector z);
     }
 
