@@ -46,17 +46,21 @@ public final class Fits {
     public static final float EXP2_5 = 0.0013264742f;
 
     /**
-     * The normal distribution's tail beyond x is {@code 2^(-1 + T1 x + ... + T6 x^6)}, which puts GELU off by 1e-7.
-     * Unlike a form with erf it does not cancel for negative arguments, and needs no division.
+     * The normal distribution's tail beyond x is {@code ((LIMIT - x) P(x) / Q(x))^4} with {@code Q(0) = 1}, which puts
+     * GELU off by 2e-8. Unlike a form with erf it does not cancel for negative arguments, and unlike one with exp it is
+     * two short chains of steps, which a processor overlaps.
      */
-    public static final float TAIL_LIMIT = 10f;
+    public static final float TAIL_LIMIT = 8f;
 
-    public static final float TAIL_1 = -1.1511395f;
-    public static final float TAIL_2 = -0.45894513f;
-    public static final float TAIL_3 = -0.05319757f;
-    public static final float TAIL_4 = 0.007952063f;
-    public static final float TAIL_5 = -0.0007325616f;
-    public static final float TAIL_6 = 2.9139863e-5f;
+    public static final float TAIL_P0 = 0.10511205f;
+    public static final float TAIL_P1 = 0.0010400431f;
+    public static final float TAIL_P2 = -0.0056787278f;
+    public static final float TAIL_P3 = 0.0005288372f;
+    public static final float TAIL_Q1 = 0.08436657f;
+    public static final float TAIL_Q2 = 0.021238634f;
+    public static final float TAIL_Q3 = 0.015638126f;
+    public static final float TAIL_Q4 = -0.0014644983f;
+    public static final float TAIL_Q5 = 0.0004719789f;
 
     /** Not a fit: the tanh form of GELU is {@code x sigmoid(LINEAR x + CUBIC x^3)}. */
     public static final float GELU_LINEAR = 1.5957692f;

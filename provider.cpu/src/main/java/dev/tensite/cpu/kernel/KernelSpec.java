@@ -75,8 +75,14 @@ public sealed interface KernelSpec {
     /** Folds each row of x, of any length, into one element of out, starting from {@code scalar}. */
     record RowFold(MapOp op) implements KernelSpec {}
 
-    /** The softmax of each row of x, whose unused columns hold minus infinity. */
+    /**
+     * The softmax of each row of x, whose unused columns hold minus infinity, but for a factor. The factors of the rows
+     * are left side by side in z, for a {@link RowScale} now or after a product.
+     */
     record RowSoftmax() implements KernelSpec {}
+
+    /** Multiplies each row of out by its factor in z. */
+    record RowScale() implements KernelSpec {}
 
     /**
      * Gives each row of x, of any length, a mean square of 1 with {@code scalar} as epsilon, after subtracting the mean

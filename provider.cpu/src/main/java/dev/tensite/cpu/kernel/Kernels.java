@@ -125,6 +125,7 @@ public final class Kernels implements AutoCloseable {
         specs.add(new KernelSpec.Spread());
         specs.add(new KernelSpec.Collect());
         specs.add(new KernelSpec.RowSoftmax());
+        specs.add(new KernelSpec.RowScale());
         specs.add(new KernelSpec.RowNorm());
         Stream.of(MapOp.values())
                 .filter(MapOp::isVectorised)

@@ -21,6 +21,7 @@ final class PlainKernels {
             case KernelSpec.Taps taps -> PlainWindows.pooling(Scalars.of(taps.op()));
             case KernelSpec.RowFold fold -> folding(Scalars.of(fold.op()));
             case KernelSpec.RowSoftmax _ -> PlainKernels::softmax;
+            case KernelSpec.RowScale _ -> PlainKernels::scale;
             case KernelSpec.RowNorm _ -> PlainKernels::normalise;
         };
     }
@@ -60,9 +61,15 @@ final class PlainKernels {
                 out[outAt + i] = (float) Math.exp(x[xAt + i] - largest);
                 sum += out[outAt + i];
             }
-            float scale = (float) (1 / sum);
+            a.z.floats[a.z.offset + row] = (float) (1 / sum);
+        }
+    }
+
+    private static void scale(Arguments a) {
+        for (int row = 0; row < a.rows; row++) {
+            int at = a.out.offset + row * a.out.stride;
             for (int i = 0; i < a.columns; i++) {
-                out[outAt + i] *= scale;
+                a.out.floats[at + i] *= a.z.floats[a.z.offset + row];
             }
         }
     }

@@ -69,7 +69,7 @@ public final class Probe {
                 call(taps.positions(), lanes, 1);
                 call(2 * taps.positions(), 2 * lanes, 6);
             }
-            case KernelSpec.Mapping _, KernelSpec.RowSoftmax _ -> {
+            case KernelSpec.Mapping _, KernelSpec.RowSoftmax _, KernelSpec.RowScale _ -> {
                 call(1, lanes, 0);
                 call(1, 12 * lanes, 0);
                 call(3, lanes, 0);

@@ -2,7 +2,6 @@ package dev.tensite.cpu.kernel;
 
 /** The meaning of each {@link MapOp} for one element. */
 public final class Scalars {
-    private static final double LN_2 = Math.log(2);
 
     /** A function of up to three floats. */
     @FunctionalInterface
@@ -73,9 +72,11 @@ public final class Scalars {
 
     private static float gelu(float x) {
         float s = Math.min(Math.abs(x), Fits.TAIL_LIMIT);
-        float high = ((Fits.TAIL_6 * s + Fits.TAIL_5) * s + Fits.TAIL_4) * s + Fits.TAIL_3;
-        float power = ((high * s + Fits.TAIL_2) * s + Fits.TAIL_1) * s - 1;
-        return 0.5f * x + 0.5f * Math.abs(x) - s * (float) Math.exp(power * LN_2);
+        float p = ((Fits.TAIL_P3 * s + Fits.TAIL_P2) * s + Fits.TAIL_P1) * s + Fits.TAIL_P0;
+        float q = (((Fits.TAIL_Q5 * s + Fits.TAIL_Q4) * s + Fits.TAIL_Q3) * s + Fits.TAIL_Q2) * s + Fits.TAIL_Q1;
+        float root = (Fits.TAIL_LIMIT - s) * p / (q * s + 1);
+        float square = root * root;
+        return 0.5f * x + 0.5f * Math.abs(x) - s * square * square;
     }
 
     private static float erf(float value) {

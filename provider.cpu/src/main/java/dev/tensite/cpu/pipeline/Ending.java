@@ -59,7 +59,8 @@ public record Ending(@Nullable Placed bias, @Nullable Placed addend, Bounds boun
             float limit = next == null ? Float.NaN : constants.scalar(next.operand);
             // A comparison with a limit gives its maximum, but for limits that are NaN or in the wrong order.
             if (next != null && limit >= ending.bounds.low) {
-                Bounds tighter = op == MapOp.MAX ? new Bounds(limit, bounds.high) : new Bounds(ending.bounds.low, limit);
+                Bounds tighter =
+                        op == MapOp.MAX ? new Bounds(limit, bounds.high) : new Bounds(ending.bounds.low, limit);
                 ending = new Ending(bias, addend, tighter, next.rest);
             }
         }

@@ -35,6 +35,14 @@ public final class Pipelines {
         return result;
     }
 
+    /** Floats that a command has left, rounded to the type that they stand for. */
+    public static Placed rounded(Assembly assembly, Placed floats) {
+        ElementType type = floats.type();
+        return type == ElementType.FLOAT32
+                ? floats
+                : evaluate(assembly, Typed.rounded(Expression.of(floats), type).expression(), type, floats.shape());
+    }
+
     public static void copy(Assembly assembly, Placed source, Placed target) {
         store(assembly, "copy", Expression.of(source), target);
     }

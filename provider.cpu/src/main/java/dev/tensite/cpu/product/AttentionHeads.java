@@ -5,6 +5,7 @@ import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.command.ParallelCommand;
 import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
@@ -15,9 +16,6 @@ import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Region;
 import dev.tensite.cpu.memory.Scratch;
-import dev.tensite.cpu.pipeline.Epilogue;
-import dev.tensite.cpu.pipeline.Expression;
-import dev.tensite.cpu.pipeline.Pipeline;
 import dev.tensite.cpu.pipeline.Pipelines;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,9 +30,13 @@ public final class AttentionHeads extends ParallelCommand {
     /** Scores in one block. */
     private static final int BLOCK = 4096;
 
+    /** A mask of at most this size, as a start for the sums, costs them no accuracy. */
+    private static final float SLIGHT = 16;
+
     private final Left queries;
     private final Operand keys;
     private final Operand values;
+    private final Operand results;
     private final @Nullable Operand mask;
     private final PanelShape keyShape;
     private final PanelShape valueShape;
@@ -43,7 +45,7 @@ public final class AttentionHeads extends ParallelCommand {
     private final Tiling scoring;
     private final Tiling mixing;
     private final Kernel softmax;
-    private final Pipeline store;
+    private final Kernel normalise;
     private final int heads;
     private final Split blocks;
 
@@ -78,10 +80,13 @@ public final class AttentionHeads extends ParallelCommand {
         }
         // Laid out like the queries, the result needs no copy when the heads are joined again.
         int[] order = queries.rank() == rank ? Axes.withLast(queries.layout().order(), rank - 1) : Axes.natural(rank);
-        Placed target = assembly.allocate(queries.type(), shape, order);
+        int[] padded = shape.clone();
+        padded[rank - 1] = assembly.geometry().pad(shape[rank - 1]);
+        Placed room = assembly.allocate(queries.type(), padded, order);
+        Placed target = room.with(room.layout().slice(rank - 1, 0, shape[rank - 1]));
         ready.forEach(operand -> assembly.use(operand.region()));
-        assembly.add("attention", new AttentionHeads(assembly, ready, (float) scale, target));
-        return target;
+        assembly.add("attention", new AttentionHeads(assembly, ready, (float) scale, target), target.region());
+        return Pipelines.rounded(assembly, target);
     }
 
     /** The mask in the shape of the scores, with a row's elements side by side. */
@@ -103,6 +108,7 @@ public final class AttentionHeads extends ParallelCommand {
                 .broadcast(target.layout().leading(target.rank() - 1).shape());
         keys = Operand.of(operands.get(1), headShape);
         values = Operand.of(operands.get(2), headShape);
+        results = Operand.of(target, headShape);
         mask = operands.size() > 3 ? Operand.of(operands.get(3), headShape) : null;
         int keyCount = operands.get(1).extent(-1);
         int queryCount = target.extent(-2);
@@ -117,8 +123,7 @@ public final class AttentionHeads extends ParallelCommand {
         scoring = new Tiling(kernels, keyShape, blocks, queries);
         mixing = new Tiling(kernels, valueShape, blocks, 0);
         softmax = kernels.get(new KernelSpec.RowSoftmax());
-        Expression rounded = Epilogue.NONE.onFloats(target.type()).expression();
-        store = Pipelines.epilogue(assembly, rounded, target, Axes.natural(target.rank()));
+        normalise = kernels.get(new KernelSpec.RowScale());
         heads = headLayout.size();
         // Every band packs the keys and values anew, so a head is cut only if threads would otherwise be idle.
         int pieces = Math.min(Math.ceilDiv(2 * assembly.threads() - 1, heads), queryCount / 48);
@@ -137,19 +142,27 @@ public final class AttentionHeads extends ParallelCommand {
         float[] packed = scratch.floats(Scratch.Use.RIGHT, Math.addExact(keyShape.size(), valueShape.size()));
         keyPacker.pack(scratch.loading, keys.region.floats(frame), keys.start(head, 0), packed, 0);
         valuePacker.pack(scratch.loading, values.region.floats(frame), values.start(head, 0), packed, keyShape.size());
+        Arguments a = scratch.arguments;
+        int width = valueShape.geometry().pad(valueShape.columns());
         for (int block = bands.start(band); block < bands.end(band); block++) {
             int row = blocks.start(block);
             int rows = blocks.size(block);
-            scratch.arguments.y.set(packed, 0, 0);
-            weigh(frame, scratch, head, row, rows);
-            scratch.arguments.y.set(packed, keyShape.size(), 0);
-            mix(scratch, rows);
-            store.run(frame, scratch, head * blocks.total() + row, rows, 0, valueShape.columns(), true);
+            a.y.set(packed, 0, 0);
+            float[] factors = weigh(frame, scratch, head, row, rows);
+            a.y.set(packed, keyShape.size(), 0);
+            a.out.set(results.region.floats(frame), results.start(head, row), results.rowStride);
+            Tiling.begin(a, scratch, width);
+            mixing.multiplyAll(a, scratch, rows, 0, width);
+            // There are fewer results to normalise than weights.
+            a.z.set(factors, 0, 0);
+            a.rows = rows;
+            a.columns = width;
+            normalise.run(a);
         }
     }
 
-    /** Points {@code x} of the arguments at the softmax of the scores of some queries. */
-    private void weigh(Frame frame, Scratch scratch, int head, int row, int rows) {
+    /** Points {@code x} of the arguments at the softmax of the scores of some queries, and returns the rows' factors. */
+    private float[] weigh(Frame frame, Scratch scratch, int head, int row, int rows) {
         Arguments a = scratch.arguments;
         int count = keyShape.columns();
         int padded = keyShape.geometry().pad(count);
@@ -159,7 +172,11 @@ public final class AttentionHeads extends ParallelCommand {
         Tiling.begin(a, scratch, count);
         if (mask != null) {
             a.z.set(mask.region.floats(frame), mask.start(head, row), mask.rowStride);
-            a.adds = true;
+            if (mask.rowStride == 0 && admitsAny(a.z, count)) {
+                a.start.follow(a.z, false);
+            } else {
+                a.adds = true;
+            }
         }
         for (int chunk = 0; chunk < keyShape.chunks().count(); chunk++) {
             scoring.load(frame, scratch, queries, head, row, rows, chunk);
@@ -172,17 +189,20 @@ public final class AttentionHeads extends ParallelCommand {
             Arrays.fill(scores, i * stride + count, i * stride + padded, Float.NEGATIVE_INFINITY);
         }
         a.x.set(scores, 0, stride);
+        a.z.set(scratch.floats(Scratch.Use.TILE, rows), 0, 0);
         a.rows = rows;
         a.columns = padded;
         softmax.run(a);
+        return a.z.floats;
     }
 
-    private void mix(Scratch scratch, int rows) {
-        Arguments a = scratch.arguments;
-        int stride = valueShape.geometry().pad(valueShape.columns());
-        scratch.tile.set(scratch.floats(Scratch.Use.TILE, rows * stride), 0, stride);
-        a.out.follow(scratch.tile, false);
-        Tiling.begin(a, scratch, stride);
-        mixing.multiplyAll(a, scratch, rows, 0, valueShape.columns());
+    /** Whether a row of the mask lets some key through. If so, it does not matter how the other keys' scores round. */
+    private static boolean admitsAny(Block row, int count) {
+        for (int i = 0; i < count; i++) {
+            if (Math.abs(row.floats[row.offset + i]) <= SLIGHT) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -73,13 +73,19 @@ final class Packer {
         int width = a.out.stride;
         int shift = Integer.numberOfTrailingZeros(streams);
         int trips = (terms + streams - 1) >> shift;
+        if (count < width || trips << shift > terms) {
+            // Stale values in unused lanes could be subnormal, which is slow on some processors.
+            for (int stream = 0; stream < streams; stream++) {
+                int at = a.out.offset + stream * a.z.stride;
+                Arrays.fill(a.out.floats, count < width ? at : at + (trips - 1) * width, at + trips * width, 0);
+            }
+        }
+        if (rowStride == 1 && columnStride != 1) {
+            turn(a, terms, count);
+            return;
+        }
         for (int stream = 0; stream < streams; stream++) {
             a.rows = (terms + streams - 1 - stream) >> shift;
-            if (count < width || a.rows < trips) {
-                // Stale values in unused lanes could be subnormal, which is slow on some processors.
-                int from = count < width ? a.out.offset : a.out.offset + a.rows * width;
-                Arrays.fill(a.out.floats, from, a.out.offset + trips * width, 0);
-            }
             if (copy != null && count == shape.width(0)) {
                 copy.run(a);
             } else {
@@ -87,6 +93,29 @@ final class Packer {
             }
             a.x.offset += rowStride;
             a.out.offset += a.z.stride;
+        }
+    }
+
+    /** For a transposed matrix: walks down four columns at once. The last column also fills unused lanes. */
+    private void turn(Arguments a, int terms, int count) {
+        float[] source = a.x.floats;
+        float[] target = a.out.floats;
+        int streams = shape.geometry().streams();
+        int width = a.out.stride;
+        for (int column = 0; column < count; column += 4) {
+            int first = a.x.offset + column * columnStride;
+            int second = a.x.offset + Math.min(column + 1, count - 1) * columnStride;
+            int third = a.x.offset + Math.min(column + 2, count - 1) * columnStride;
+            int fourth = a.x.offset + Math.min(column + 3, count - 1) * columnStride;
+            for (int stream = 0; stream < streams; stream++) {
+                int to = a.out.offset + stream * a.z.stride + column;
+                for (int term = stream; term < terms; term += streams, to += width) {
+                    target[to] = source[first + term] * scale;
+                    target[to + 1] = source[second + term] * scale;
+                    target[to + 2] = source[third + term] * scale;
+                    target[to + 3] = source[fourth + term] * scale;
+                }
+            }
         }
     }
 

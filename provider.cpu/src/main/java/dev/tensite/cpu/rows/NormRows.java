@@ -13,9 +13,7 @@ import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Region;
 import dev.tensite.cpu.memory.Scratch;
-import dev.tensite.cpu.pipeline.Expression;
 import dev.tensite.cpu.pipeline.Pipelines;
-import dev.tensite.cpu.pipeline.Typed;
 import java.util.List;
 
 /** Layer normalisation. */
@@ -42,11 +40,7 @@ public final class NormRows extends ParallelCommand {
         Placed target = assembly.allocate(type, shape, order);
         NormRows command = new NormRows(assembly, norm, input, gain, bias, target.region());
         assembly.add("layer norm", command, input.region(), gain.region(), bias.region(), target.region());
-        if (type == ElementType.FLOAT32) {
-            return target;
-        }
-        return Pipelines.evaluate(
-                assembly, Typed.rounded(Expression.of(target), type).expression(), type, shape);
+        return Pipelines.rounded(assembly, target);
     }
 
     private NormRows(Assembly assembly, LayerNorm norm, Placed input, Placed gain, Placed bias, Region target) {

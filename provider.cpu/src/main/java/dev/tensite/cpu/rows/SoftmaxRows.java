@@ -25,7 +25,8 @@ public final class SoftmaxRows extends ParallelCommand {
     private final int length;
     private final int stride;
     private final Split rows;
-    private final Kernel kernel;
+    private final Kernel softmax;
+    private final Kernel scale;
     private final Pipeline store;
 
     public static Placed append(Assembly assembly, Placed operand, int axis) {
@@ -45,7 +46,8 @@ public final class SoftmaxRows extends ParallelCommand {
         length = matrix.extent(-1);
         stride = assembly.geometry().pad(length);
         rows = Split.tasks(starts.size(), 4L * stride);
-        kernel = assembly.kernels().get(new KernelSpec.RowSoftmax());
+        softmax = assembly.kernels().get(new KernelSpec.RowSoftmax());
+        scale = assembly.kernels().get(new KernelSpec.RowScale());
     }
 
     @Override
@@ -66,7 +68,9 @@ public final class SoftmaxRows extends ParallelCommand {
         }
         a.x.set(tile, 0, stride);
         a.out.set(tile, 0, stride);
-        kernel.run(a);
+        a.z.set(scratch.floats(Scratch.Use.BETWEEN, a.rows), 0, 0);
+        softmax.run(a);
+        scale.run(a);
         scratch.tile.set(tile, 0, stride);
         store.run(frame, scratch, rows.start(task), a.rows, 0, length, true);
     }

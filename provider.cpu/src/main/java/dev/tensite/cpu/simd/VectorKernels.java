@@ -38,6 +38,7 @@ public final class VectorKernels implements VectorSource {
             case KernelSpec.Taps taps -> Inliner.kernel(VectorTaps.class, taps);
             case KernelSpec.RowFold fold -> Inliner.kernel(VectorRowFold.class, fold.op());
             case KernelSpec.RowSoftmax _ -> Inliner.kernel(VectorSoftmax.class, spec);
+            case KernelSpec.RowScale _ -> Inliner.kernel(VectorRowScale.class, spec);
             case KernelSpec.RowNorm _ -> Inliner.kernel(VectorRowNorm.class, spec);
         };
     }

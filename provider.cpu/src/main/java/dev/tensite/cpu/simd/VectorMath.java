@@ -130,21 +130,25 @@ final class VectorMath {
 
     /** The positive part of x, less its size times the tail beyond it. */
     private static FloatVector gelu(FloatVector x) {
-        FloatVector size = x.abs();
         // Floats without a sign are ordered like their bits, and a minimum of ints is one instruction.
-        FloatVector s = size.reinterpretAsInts()
+        FloatVector s = x.abs()
+                .reinterpretAsInts()
                 .min(Float.floatToRawIntBits(Fits.TAIL_LIMIT))
                 .reinterpretAsFloats();
-        FloatVector t = s.fma(all(Fits.TAIL_6), all(Fits.TAIL_5)).fma(s, all(Fits.TAIL_4));
-        t = t.fma(s, all(Fits.TAIL_3)).fma(s, all(Fits.TAIL_2));
-        t = t.fma(s, all(Fits.TAIL_1)).fma(s, all(-1));
-        return size.fma(all(0.5f), x.mul(0.5f)).sub(s.mul(boundedExp2(t)));
+        FloatVector q = s.fma(all(Fits.TAIL_Q5), all(Fits.TAIL_Q4)).fma(s, all(Fits.TAIL_Q3));
+        q = q.fma(s, all(Fits.TAIL_Q2)).fma(s, all(Fits.TAIL_Q1)).fma(s, all(1));
+        FloatVector p = s.fma(all(Fits.TAIL_P3), all(Fits.TAIL_P2)).fma(s, all(Fits.TAIL_P1));
+        FloatVector root =
+                p.fma(s, all(Fits.TAIL_P0)).mul(all(Fits.TAIL_LIMIT).sub(s)).div(q);
+        FloatVector square = root.mul(root);
+        FloatVector half = x.mul(0.5f);
+        return square.mul(square).fma(s.neg(), half.add(half.abs()));
     }
 
-    /** Two to a power from -127, which gives 0, to 127. */
-    static FloatVector boundedExp2(FloatVector x) {
-        FloatVector shifted = x.add(SHIFTER + EXPONENT_BIAS);
-        FloatVector r = x.sub(shifted.sub(SHIFTER + EXPONENT_BIAS));
+    /** Exp of an argument from {@link #EXP_ZERO} to 0. Shorter than {@link #boundedExp}, and off by 2e-8 times its size. */
+    static FloatVector fallingExp(FloatVector x) {
+        FloatVector shifted = x.fma(all(LOG2_E), all(SHIFTER + EXPONENT_BIAS));
+        FloatVector r = x.fma(all(LOG2_E), all(SHIFTER + EXPONENT_BIAS).sub(shifted));
         FloatVector p = r.fma(all(Fits.EXP2_5), all(Fits.EXP2_4)).fma(r, all(Fits.EXP2_3));
         p = p.fma(r, all(Fits.EXP2_2)).fma(r, all(Fits.EXP2_1)).fma(r, all(1));
         return p.mul(shifted.reinterpretAsInts()

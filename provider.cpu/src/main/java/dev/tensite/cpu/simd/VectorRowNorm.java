@@ -22,27 +22,30 @@ final class VectorRowNorm implements Kernel {
         int biasAt = a.z.offset;
         int columns = a.columns;
         int whole = columns & -LANES;
+        // Sums take two vectors at a time, which halves the chain of steps that wait for one another.
+        int pairs = columns & -(2 * LANES);
         for (int row = 0; row < a.rows; row++) {
             int xAt = a.x.offset + row * a.x.stride;
             int outAt = a.out.offset + row * a.out.stride;
             FloatVector sums = FloatVector.zero(S);
-            for (int i = 0; i < whole; i += LANES) {
-                sums = sums.add(FloatVector.fromArray(S, x, xAt + i));
+            for (int i = 0; i < pairs; i += 2 * LANES) {
+                sums = sums.add(FloatVector.fromArray(S, x, xAt + i).add(FloatVector.fromArray(S, x, xAt + i + LANES)));
             }
             float sum = sums.reduceLanes(VectorOperators.ADD);
-            for (int i = whole; i < columns; i++) {
+            for (int i = pairs; i < columns; i++) {
                 sum += x[xAt + i];
             }
             float mean = a.centred ? sum / columns : 0;
 
             FloatVector means = FloatVector.broadcast(S, mean);
             FloatVector squares = FloatVector.zero(S);
-            for (int i = 0; i < whole; i += LANES) {
-                FloatVector centred = FloatVector.fromArray(S, x, xAt + i).sub(means);
-                squares = centred.fma(centred, squares);
+            for (int i = 0; i < pairs; i += 2 * LANES) {
+                FloatVector left = FloatVector.fromArray(S, x, xAt + i).sub(means);
+                FloatVector right = FloatVector.fromArray(S, x, xAt + i + LANES).sub(means);
+                squares = squares.add(left.fma(left, right.mul(right)));
             }
             float square = squares.reduceLanes(VectorOperators.ADD);
-            for (int i = whole; i < columns; i++) {
+            for (int i = pairs; i < columns; i++) {
                 square += (x[xAt + i] - mean) * (x[xAt + i] - mean);
             }
             float scale = 1 / (float) Math.sqrt(square / columns + a.scalar);

@@ -48,8 +48,8 @@ public final class Pools {
                 ? Expression.tile(false)
                 : Epilogue.NONE.onFloats(input.type()).expression();
         boolean wholeVectors = shape[channelAxis] % assembly.geometry().lanes() == 0;
-        Destination destination =
-                new Destination(assembly, Ending.startingFrom(start, result), target, order, wholeVectors, input.region());
+        Destination destination = new Destination(
+                assembly, Ending.startingFrom(start, result), target, order, wholeVectors, input.region());
         MapOp op = maximum ? MapOp.MAX : MapOp.ADD;
         assembly.add("pool", ChannelWindow.pooling(assembly, op, input, new Lines(slides), destination));
         return target;
