@@ -352,6 +352,8 @@
               <arg>--add-modules=${jdk.modules}</arg>
               <!-- bnd reads a package's export annotations from package-info.class. -->
               <arg>-Xpkginfo:always</arg>
+              <!-- Linking a concatenation through invokedynamic costs a new JVM up to several milliseconds. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

@@ -1,13 +1,24 @@
 package dev.tensite.formats.onnx.graph;
 
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
-/** The operators that Tensite has. Each family adds its lines, and after that the table is only read. */
+/**
+ * The operators that Tensite has. Families add their lines one after another until a wanted operator is there: a line costs
+ * a new JVM half a millisecond, and a model uses few of them. Thread-safe.
+ */
 public final class OperatorTable {
     private final Map<List<String>, Operator> operators = new LinkedHashMap<>();
+    private final Iterator<Consumer<OperatorTable>> families;
+
+    /** A family may refer to operators of those before it. */
+    public OperatorTable(List<Consumer<OperatorTable>> families) {
+        this.families = families.iterator();
+    }
 
     /** Adds an operator of the default domain that gives one tensor, from an opset up to the newest. */
     public Operator add(String name, int since, Rule.Single rule) {
@@ -31,17 +42,22 @@ public final class OperatorTable {
         return put(new Operator(Domain.ONNX, name, since, rule));
     }
 
-    public List<Operator> all() {
+    public synchronized List<Operator> all() {
+        families.forEachRemaining(family -> family.accept(this));
         return List.copyOf(operators.values());
     }
 
-    /** An operator that is in the table already, for another to be written in terms of it. */
+    /** An operator that Tensite has, for another to be written in terms of it. */
     public Operator get(Domain domain, String name) {
         return find(domain.id(), name).orElseThrow();
     }
 
-    Optional<Operator> find(String domain, String name) {
-        return Optional.ofNullable(operators.get(List.of(Domain.canonical(domain), name)));
+    synchronized Optional<Operator> find(String domain, String name) {
+        List<String> key = List.of(Domain.canonical(domain), name);
+        while (!operators.containsKey(key) && families.hasNext()) {
+            families.next().accept(this);
+        }
+        return Optional.ofNullable(operators.get(key));
     }
 
     private Operator put(Operator operator) {
