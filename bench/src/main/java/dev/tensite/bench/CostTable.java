@@ -25,15 +25,9 @@ record CostTable(Path checkout, MiniLm minilm) {
         Path shortInputs = inputFile(16);
         Path longInputs = inputFile(128);
         for (int threads : threadCounts) {
-            try (Tensite runtime = Tensite.builder()
-                            .set("threads", Integer.toString(threads))
-                            .start();
-                    Model model = runtime.load(minilm.model())) {
+            try (Tensite runtime = start(threads);
+                    Model model = warmed(runtime)) {
                 Map<String, Tensor> inputs = MiniLm.inputs(1, 128);
-                model.run(inputs);
-                new Latencies().measure(() -> model.run(inputs), WARM_UP);
-                // Background work that follows a model's first call must be over, since all threads are counted.
-                Rounds.awaitQuiet();
                 out.print(Markdown.row(
                         "Allocated by a warm 1x128 call, beyond its outputs",
                         threads,
@@ -41,7 +35,14 @@ record CostTable(Path checkout, MiniLm minilm) {
                 out.print(Markdown.row(
                         "Extra time for a new sequence length, median",
                         threads,
-                        Markdown.millis(newLengthCost(model)) + " ms"));
+                        Markdown.millis(newShapeCost(model, 1)) + " ms"));
+            }
+            try (Tensite runtime = start(threads);
+                    Model model = warmed(runtime)) {
+                out.print(Markdown.row(
+                        "Extra time for a new shape that was not prepared ahead, median",
+                        threads,
+                        Markdown.millis(newShapeCost(model, 2)) + " ms"));
             }
             Rounds.awaitQuiet();
             Latencies processes = new Latencies();
@@ -60,6 +61,20 @@ record CostTable(Path checkout, MiniLm minilm) {
         }
     }
 
+    private static Tensite start(int threads) {
+        return Tensite.builder().set("threads", Integer.toString(threads)).start();
+    }
+
+    private Model warmed(Tensite runtime) throws InterruptedException {
+        Model model = runtime.load(minilm.model());
+        Map<String, Tensor> inputs = MiniLm.inputs(1, 128);
+        model.run(inputs);
+        new Latencies().measure(() -> model.run(inputs), WARM_UP);
+        // Background work that follows a model's first call must be over, since all threads are counted.
+        Rounds.awaitQuiet();
+        return model;
+    }
+
     private static long allocatedBeyondOutputs(Model model, Map<String, Tensor> inputs) {
         ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
         long outputs = model.run(inputs).asMap().values().stream()
@@ -71,11 +86,14 @@ record CostTable(Path checkout, MiniLm minilm) {
         return (threads.getTotalThreadAllocatedBytes() - before) / calls.count() - outputs;
     }
 
-    /** A length's first call less its second, over lengths that the model has not seen. */
-    private static long newLengthCost(Model model) {
+    /**
+     * A shape's first call less its second, over lengths that the model has not seen. Batch sizes up to the given one take
+     * turns; with more than one, the runtime cannot guess which shapes will come.
+     */
+    private static long newShapeCost(Model model, int batches) {
         Latencies extra = new Latencies();
         for (int length = 8; length < 128; length++) {
-            Map<String, Tensor> inputs = MiniLm.inputs(1, length);
+            Map<String, Tensor> inputs = MiniLm.inputs(1 + length % batches, length);
             long start = System.nanoTime();
             model.run(inputs);
             long between = System.nanoTime();

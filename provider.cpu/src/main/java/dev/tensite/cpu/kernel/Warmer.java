@@ -97,7 +97,8 @@ final class Warmer implements AutoCloseable {
         try {
             ThreadMXBean allocations = (ThreadMXBean) ManagementFactory.getThreadMXBean();
             while (refill(active)) {
-                active.removeIf(candidate -> System.nanoTime() - candidate.due >= 0 && takeTurn(candidate, allocations));
+                active.removeIf(
+                        candidate -> System.nanoTime() - candidate.due >= 0 && takeTurn(candidate, allocations));
                 LockSupport.parkNanos(TICK_NANOS);
             }
         } catch (RuntimeException | Error e) {
@@ -131,7 +132,8 @@ final class Warmer implements AutoCloseable {
     private @Nullable KernelSlot next() {
         lock.lock();
         try {
-            KernelSlot first = waiting.isEmpty() ? null : Collections.min(waiting, Comparator.comparingInt(Warmer::rank));
+            KernelSlot first =
+                    waiting.isEmpty() ? null : Collections.min(waiting, Comparator.comparingInt(Warmer::rank));
             waiting.remove(first);
             return first;
         } finally {

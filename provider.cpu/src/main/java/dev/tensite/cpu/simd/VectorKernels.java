@@ -29,7 +29,8 @@ public final class VectorKernels implements VectorSource {
     @Override
     public Kernel create(KernelSpec spec) {
         return switch (spec) {
-            case KernelSpec.Mapping mapping -> Inliner.kernel(VectorMapping.class, mapping, VectorMath.of(mapping.op()));
+            case KernelSpec.Mapping mapping ->
+                Inliner.kernel(VectorMapping.class, mapping, VectorMath.of(mapping.op()));
             case KernelSpec.Strip strip -> StripWriter.kernel(strip);
             case KernelSpec.Tile tile -> TileWriter.kernel(tile);
             case KernelSpec.Filter filter -> FilterWriter.kernel(filter);

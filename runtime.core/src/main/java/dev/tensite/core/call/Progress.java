@@ -59,6 +59,10 @@ final class Progress implements HostFunction.Host {
         return given;
     }
 
+    boolean isAtStart() {
+        return passed.isEmpty();
+    }
+
     boolean has(int slot) {
         return slot < inputs.size() || computed.containsKey(slot);
     }

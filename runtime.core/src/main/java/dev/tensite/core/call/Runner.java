@@ -7,11 +7,11 @@ import dev.tensite.core.sites.Dispatcher;
 import dev.tensite.core.sites.Job;
 import dev.tensite.core.sites.Owner;
 import dev.tensite.core.trace.ModelFunction;
-import dev.tensite.core.trace.Trace;
 import dev.tensite.core.trace.WeightScope;
 import dev.tensite.program.Program;
 import dev.tensite.site.PrepareOptions;
 import java.util.List;
+import java.util.Objects;
 
 /** Runs the functions of one model. Thread-safe. */
 public final class Runner {
@@ -20,6 +20,8 @@ public final class Runner {
     final PrepareOptions options;
     final Owner owner;
     final StageCache stages;
+    final Foresight foresight;
+    private volatile boolean closed;
 
     public Runner(WeightScope scope, Owner owner, Dispatcher dispatcher, PrepareOptions options) {
         this(scope, owner, dispatcher, options, StageCache.MAX_NODES);
@@ -31,6 +33,7 @@ public final class Runner {
         this.dispatcher = dispatcher;
         this.options = options;
         this.stages = new StageCache(maxNodes);
+        this.foresight = new Foresight(this, Math.min(Foresight.MAX_NODES, maxNodes / 2));
     }
 
     /** Runs a function, whose programs are cached under its {@code equals} and the input types. */
@@ -38,14 +41,28 @@ public final class Runner {
         return new Progress(this, function, inputs, call).run();
     }
 
-    /** Traces and prepares a function that is one program, and drops the result. Returns its number of nodes. */
-    public int rehearse(ModelFunction function, List<TensorType> inputTypes) {
-        Job job = job(Trace.program(scope, inputTypes, function));
+    /** Caches and prepares a function that is one program, without a call. Returns how many nodes that has added. */
+    int prepare(ModelFunction function, List<TensorType> inputTypes) {
+        StageCache.Key key = new StageCache.Key(function, inputTypes);
+        if (stages.has(key) || !owner.holds().acquire()) {
+            return 0;
+        }
         try {
-            dispatcher.prepareOnHost(job);
-            return job.program().nodes().size();
+            Stage stage = stages.add(key, Tracing.whole(this, function, inputTypes));
+            try {
+                Job job = Objects.requireNonNull(stage.job);
+                dispatcher.prepareOnHost(job);
+                scope.settle();
+                return job.program().nodes().size();
+            } finally {
+                stage.release();
+            }
         } finally {
-            job.holds().release();
+            // No call has kept the model open meanwhile.
+            if (closed) {
+                stages.clear();
+            }
+            owner.holds().release();
         }
     }
 
@@ -54,8 +71,10 @@ public final class Runner {
         return new Job(program, options, dispatcher.registry(), owner, scope.name(), dispatcher.site());
     }
 
-    /** Drops every program and closes its executables. */
-    public void clear() {
+    /** Drops every program and closes its executables, once no call can come any more. */
+    public void close() {
+        closed = true;
+        foresight.stop();
         stages.clear();
     }
 }

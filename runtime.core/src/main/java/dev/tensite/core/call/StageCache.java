@@ -52,6 +52,11 @@ final class StageCache {
         return stage != null && stage.acquire() ? stage : null;
     }
 
+    /** Looking does not count as a use. */
+    boolean has(Key key) {
+        return stages.asMap().containsKey(key);
+    }
+
     /** Adds a new stage and returns it with a hold on it, or the equal one that another thread added first. */
     Stage add(Key key, Stage fresh) {
         fresh.acquire();

@@ -21,6 +21,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Traces a function on behalf of a run that has left the cache. Stages that the run has passed are replayed from their
@@ -44,10 +45,29 @@ final class Tracing implements Breaks {
         if (replay.hasNext()) {
             throw notRepeatable();
         }
-        // Even inputs and constants go through a site, which copies what would not outlive the model.
-        Cut cut = Cut.of(Trace.symbolsOf(results), this::isAtHand);
-        return progress.append(
-                new Stage(job(cut, results), slotsOf(cut.frontier()), Ints.of(), new Stage.Return(), trace.position()));
+        Stage last = returning(runner, trace, results, this::isAtHand);
+        boolean single = progress.isAtStart();
+        List<Tensor> outputs = progress.append(last);
+        if (single && last.job != null) {
+            runner.foresight.traced(
+                    function, inputTypes, last.job.program().nodes().size());
+        }
+        return outputs;
+    }
+
+    /** The stage that a call would make of a function that is one program. */
+    static Stage whole(Runner runner, ModelFunction function, List<TensorType> inputTypes) {
+        Trace trace = new Trace(runner.scope, Breaks.NONE);
+        List<Term> results =
+                function.trace(trace, inputTypes.stream().map(trace::input).toList());
+        return returning(runner, trace, results, symbol -> symbol.id() < inputTypes.size());
+    }
+
+    /** Even inputs and constants go through a site, which copies what would not outlive the model. */
+    private static Stage returning(Runner runner, Trace trace, List<Term> results, Predicate<Symbol> atHand) {
+        Cut cut = Cut.of(Trace.symbolsOf(results), atHand);
+        return new Stage(
+                job(runner, cut, results), slotsOf(cut.frontier()), Ints.of(), new Stage.Return(), trace.position());
     }
 
     @Override
@@ -77,8 +97,8 @@ final class Tracing implements Breaks {
         }
         targets.addAll(neededLater(trace, Cut.of(List.copyOf(targets), this::isAtHand)));
         Cut cut = Cut.of(List.copyOf(targets), this::isAtHand);
-        return progress.append(
-                new Stage(job(cut, needed), slotsOf(cut.frontier()), slotsOf(cut.targets()), ending, trace.position()));
+        return progress.append(new Stage(
+                job(runner, cut, needed), slotsOf(cut.frontier()), slotsOf(cut.targets()), ending, trace.position()));
     }
 
     /**
@@ -109,7 +129,7 @@ final class Tracing implements Breaks {
         return progress.has(symbol.id());
     }
 
-    private Job job(Cut cut, List<Term> purpose) {
+    private static Job job(Runner runner, Cut cut, List<Term> purpose) {
         return runner.job(Graph.of(cut.frontier(), cut, Trace.fingerprint(purpose)));
     }
 

@@ -54,6 +54,11 @@ final class Entry implements ModelFunction {
     }
 
     @Override
+    public boolean isPure() {
+        return definition.isPure();
+    }
+
+    @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Entry entry && inputs.equals(entry.inputs) && outputs.equals(entry.outputs);
     }

@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +38,6 @@ final class LoadedModel implements ObservableModel {
     private final Signature signature;
     private final Entry usual;
     private final Holds holds;
-    private final Rehearsal rehearsal;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Creates a model; {@code afterFreeing} runs once no site uses its weights any more. */
@@ -48,7 +46,6 @@ final class LoadedModel implements ObservableModel {
             WeightScope scope,
             Dispatcher dispatcher,
             PrepareOptions options,
-            AtomicInteger rehearsalsLeft,
             Consumer<LoadedModel> afterFreeing) {
         this.definition = definition;
         this.scope = scope;
@@ -62,10 +59,9 @@ final class LoadedModel implements ObservableModel {
         this.signature = new Signature(definition.inputs(), definition.outputs());
         this.usual = new Entry(definition, signature, signature.requiredNames(), signature.outputNames());
         this.holds = new Holds(() -> {
-            runner.clear();
+            runner.close();
             weights.holds().release();
         });
-        this.rehearsal = new Rehearsal(definition, runner, dispatcher, holds, rehearsalsLeft);
     }
 
     @Override
@@ -129,7 +125,6 @@ final class LoadedModel implements ObservableModel {
         }
         try {
             List<Tensor> outputs = runner.run(entry, tensors, call);
-            rehearsal.afterCall(entry, tensors);
             return new Outputs(entry.outputs(), outputs, call.route());
         } finally {
             holds.release();

@@ -32,7 +32,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -45,7 +44,6 @@ public class LocalRuntime implements TensorRuntime, AutoCloseable {
     private final ModelFormat format;
     private final Set<LoadedModel> models = ConcurrentHashMap.newKeySet();
     private final Set<Listening> subscriptions = ConcurrentHashMap.newKeySet();
-    private final AtomicInteger rehearsalsLeft = new AtomicInteger(Rehearsal.MAX_ROUNDS);
     private volatile boolean closed;
 
     public LocalRuntime(SiteRegistry registry, Settings settings, ModelFormat format) {
@@ -101,7 +99,7 @@ public class LocalRuntime implements TensorRuntime, AutoCloseable {
             PrepareOptions bounds = PrepareOptions.defaults()
                     .withMaxThreads(options.threads().orElse(Integer.MAX_VALUE))
                     .withMaxCallBytes((long) Settings.CALL_MEMORY_MB.in(settings.values()) << 20);
-            model = new LoadedModel(definition.apply(scope), scope, dispatcher, bounds, rehearsalsLeft, freed -> {
+            model = new LoadedModel(definition.apply(scope), scope, dispatcher, bounds, freed -> {
                 models.remove(freed);
                 free.run();
             });

@@ -9,4 +9,9 @@ import java.util.List;
 @FunctionalInterface
 public interface ModelFunction {
     List<Term> trace(Trace trace, List<Term> inputs);
+
+    /** Whether tracing runs no code of the user's and needs no call, so that it may be done for shapes yet to come. */
+    default boolean isPure() {
+        return false;
+    }
 }

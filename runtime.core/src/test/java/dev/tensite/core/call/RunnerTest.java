@@ -142,7 +142,7 @@ final class RunnerTest {
 
         run(sum, Tensor.of(new float[101]));
         assertThat(site.open.get()).isBetween(1, 20);
-        runner.clear();
+        runner.close();
         assertThat(site.open).hasValue(0);
     }
 }

@@ -24,6 +24,7 @@ public final class CountingSite implements TensorExecutor {
     public final List<Program> ran = new CopyOnWriteArrayList<>();
     public final AtomicInteger open = new AtomicInteger();
     public volatile Runnable beforeRun = () -> {};
+    public volatile boolean onHost;
     public volatile Health health = Health.ready();
     public volatile Set<String> operations = Operation.PRIMITIVES;
 
@@ -37,10 +38,10 @@ public final class CountingSite implements TensorExecutor {
 
     @Override
     public SiteCard card() {
-        return SiteCard.builder(name, revision, DeviceIdentity.of("test", "none", "java"))
+        SiteCard.Builder card = SiteCard.builder(name, revision, DeviceIdentity.of("test", "none", "java"))
                 .operations(operations)
-                .health(health)
-                .build();
+                .health(health);
+        return (onHost ? card.onHost() : card).build();
     }
 
     @Override
