@@ -11,6 +11,7 @@ import jdk.incubator.vector.VectorSpecies;
 /** {@link KernelSpec.RowSoftmax}. */
 final class VectorSoftmax implements Kernel {
     private static final VectorSpecies<Float> S = VectorKernels.SPECIES;
+    private static final VectorSpecies<Integer> INTS = S.withLanes(int.class);
     private static final int LANES = S.length();
 
     /** Smaller terms count as 0. They add nothing, and would slow the next product down by being subnormal. */
@@ -26,8 +27,8 @@ final class VectorSoftmax implements Kernel {
         for (int row = 0; row < a.rows; row++) {
             int xAt = a.x.offset + row * a.x.stride;
             // Ints are compared far faster. As ints, positive floats keep their order and negative ones reverse it.
-            IntVector highest = FloatVector.fromArray(S, x, xAt).reinterpretAsInts();
-            IntVector lowest = highest;
+            IntVector highest = IntVector.broadcast(INTS, Integer.MIN_VALUE);
+            IntVector lowest = IntVector.zero(INTS);
             for (int i = 0; i < columns; i += LANES) {
                 IntVector bits = FloatVector.fromArray(S, x, xAt + i).reinterpretAsInts();
                 highest = highest.max(bits);
