@@ -29,7 +29,8 @@ final class VectorRowNorm implements Kernel {
             int outAt = a.out.offset + row * a.out.stride;
             FloatVector sums = FloatVector.zero(S);
             for (int i = 0; i < pairs; i += 2 * LANES) {
-                sums = sums.add(FloatVector.fromArray(S, x, xAt + i).add(FloatVector.fromArray(S, x, xAt + i + LANES)));
+                FloatVector left = FloatVector.fromArray(S, x, xAt + i);
+                sums = left.add(FloatVector.fromArray(S, x, xAt + i + LANES)).add(sums);
             }
             float sum = sums.reduceLanes(VectorOperators.ADD);
             for (int i = pairs; i < columns; i++) {
@@ -42,7 +43,7 @@ final class VectorRowNorm implements Kernel {
             for (int i = 0; i < pairs; i += 2 * LANES) {
                 FloatVector left = FloatVector.fromArray(S, x, xAt + i).sub(means);
                 FloatVector right = FloatVector.fromArray(S, x, xAt + i + LANES).sub(means);
-                squares = squares.add(left.fma(left, right.mul(right)));
+                squares = left.fma(left, right.mul(right)).add(squares);
             }
             float square = squares.reduceLanes(VectorOperators.ADD);
             for (int i = pairs; i < columns; i++) {

@@ -31,8 +31,8 @@ final class VectorSoftmax implements Kernel {
             IntVector lowest = IntVector.zero(INTS);
             for (int i = 0; i < columns; i += LANES) {
                 IntVector bits = FloatVector.fromArray(S, x, xAt + i).reinterpretAsInts();
-                highest = highest.max(bits);
-                lowest = lowest.min(bits);
+                highest = bits.max(highest);
+                lowest = bits.min(lowest);
             }
             int top = highest.reduceLanes(VectorOperators.MAX);
             int ifAllNegative = (top >> 31) & lowest.reduceLanes(VectorOperators.MIN);
@@ -47,7 +47,7 @@ final class VectorSoftmax implements Kernel {
                 FloatVector below = FloatVector.fromArray(S, x, xAt + i).sub(largest);
                 FloatVector term = VectorMath.fallingExp(below.blend(VectorMath.EXP_ZERO, below.lt(NEGLIGIBLE)));
                 term.intoArray(out, outAt + i);
-                sum = sum.add(term);
+                sum = term.add(sum);
             }
             // A NaN that the maximum overlooked reaches every result through the sum.
             perRow[a.z.offset + row] = 1 / sum.reduceLanes(VectorOperators.ADD);
