@@ -4,6 +4,7 @@ package dev.tensite.cpu.kernel;
 public final class KernelSlot implements Kernel {
     private final KernelSpec spec;
     private volatile Kernel current;
+    private volatile boolean warm;
 
     KernelSlot(KernelSpec spec, Kernel first) {
         this.spec = spec;
@@ -16,6 +17,11 @@ public final class KernelSlot implements Kernel {
 
     void replace(Kernel better) {
         current = better;
+        warm = true;
+    }
+
+    boolean isWarm() {
+        return warm;
     }
 
     /**

@@ -50,7 +50,7 @@ public final class Kernels implements AutoCloseable {
         Kernels kernels = new Kernels(
                 describe(vectors), geometry, spec -> PlainKernels.create(spec, geometry), new Warmer(vectors));
         // Nearly every model spends most of its time in this one, so it warms while the first model loads.
-        kernels.get(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors()));
+        kernels.tallest();
         return kernels;
     }
 
@@ -85,8 +85,24 @@ public final class Kernels implements AutoCloseable {
     }
 
     public Kernel get(KernelSpec spec) {
+        return slotOf(spec);
+    }
+
+    private KernelSlot slotOf(KernelSpec spec) {
         KernelSlot slot = slots.get(spec);
-        return slot != null ? slot : slots.computeIfAbsent(spec, _ -> create(spec, first.apply(spec)));
+        if (slot != null) {
+            return slot;
+        }
+        boolean isShort = warmer != null
+                && spec instanceof KernelSpec.Tile tile
+                && tile.vectors() == geometry.tileVectors()
+                && tile.rows() < Geometry.TILE_ROWS;
+        Kernel cold = isShort ? new ShortTile(tallest(), first.apply(spec)) : first.apply(spec);
+        return slots.computeIfAbsent(spec, _ -> create(spec, cold));
+    }
+
+    private KernelSlot tallest() {
+        return slotOf(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors()));
     }
 
     /** A tile for one stride of its left operand, unless there are many such already. Until it is warm, the general one. */
