@@ -17,6 +17,10 @@ public final class Probe {
 
     private final KernelSpec spec;
     private final Kernel kernel;
+
+    /** The kernel and two decoys. Inlined as the only callee, a small kernel would itself never be compiled. */
+    private final Kernel[] callees;
+
     private final int lanes;
     private final Geometry geometry;
     private final Arguments arguments = new Arguments();
@@ -24,6 +28,7 @@ public final class Probe {
     public Probe(KernelSpec spec, VectorSource vectors) {
         this.spec = spec;
         kernel = vectors.create(spec);
+        callees = new Kernel[] {kernel, _ -> {}, _ -> {}};
         lanes = vectors.lanes();
         geometry = Geometry.of(lanes);
         float[] values = new float[ELEMENTS + (spec instanceof KernelSpec.Tile tile ? tile.rows() * tile.stride() : 0)];
@@ -98,6 +103,8 @@ public final class Probe {
         arguments.rows = rows;
         arguments.columns = columns;
         arguments.depth = depth;
-        kernel.run(arguments);
+        for (Kernel callee : callees) {
+            callee.run(arguments);
+        }
     }
 }

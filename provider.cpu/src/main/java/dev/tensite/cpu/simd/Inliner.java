@@ -1,5 +1,8 @@
 package dev.tensite.cpu.simd;
 
+import static java.lang.constant.ConstantDescs.CD_Class;
+import static java.lang.constant.ConstantDescs.CD_Object;
+
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.Template;
 import java.lang.classfile.Attributes;
@@ -14,6 +17,7 @@ import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.attribute.CodeAttribute;
+import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.instruction.BranchInstruction;
 import java.lang.classfile.instruction.ExceptionCatch;
 import java.lang.classfile.instruction.IncrementInstruction;
@@ -25,12 +29,14 @@ import java.lang.classfile.instruction.ReturnInstruction;
 import java.lang.classfile.instruction.StoreInstruction;
 import java.lang.classfile.instruction.TableSwitchInstruction;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +49,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Inliner {
     private static final String PACKAGE = Inliner.class.getPackageName().replace('.', '/') + '/';
+
+    /** The fields of {@link VectorKernels} that hold the JDK's own classes for each type of vector. */
+    private static final Map<String, String> VECTOR_CLASSES =
+            Map.of("jdk/incubator/vector/FloatVector", "FLOATS", "jdk/incubator/vector/IntVector", "INTS");
 
     private final ClassFile files = ClassFile.of(
             ClassFile.DebugElementsOption.DROP_DEBUG,
@@ -131,9 +141,27 @@ final class Inliner {
                 code.astore(base);
             }
             paste(code, methodOf(owner, call.name().stringValue(), call.type().stringValue()), base);
+        } else if (!isStatic && VECTOR_CLASSES.containsKey(owner)) {
+            storeArguments(code, call, base);
+            castExactly(code, call.owner());
+            int slot = base;
+            for (ClassDesc parameter : call.typeSymbol().parameterList()) {
+                code.loadLocal(TypeKind.from(parameter), slot);
+                slot += TypeKind.from(parameter).slotSize();
+            }
+            code.with(call);
         } else {
             code.with(call);
         }
+    }
+
+    /** Of a vector that a loop carries, the compiler would know the class only after the JDK's code had run very often. */
+    private static void castExactly(CodeBuilder code, ClassEntry type) {
+        String field = Objects.requireNonNull(VECTOR_CLASSES.get(type.asInternalName()));
+        code.getstatic(ClassDesc.of(VectorKernels.class.getName()), field, CD_Class)
+                .swap()
+                .invokevirtual(CD_Class, "cast", MethodTypeDesc.of(CD_Object, CD_Object))
+                .checkcast(type);
     }
 
     private static void storeArguments(CodeBuilder code, InvokeInstruction call, int first) {

@@ -14,6 +14,8 @@ public final class VectorKernels implements VectorSource {
             "dev.tensite.cpu.simd.bits", Math.min(FloatVector.SPECIES_PREFERRED.vectorBitSize(), 512));
 
     static final VectorSpecies<Float> SPECIES = VectorSpecies.of(float.class, VectorShape.forBitSize(BITS));
+    static final Class<?> FLOATS = SPECIES.vectorType();
+    static final Class<?> INTS = SPECIES.withLanes(int.class).vectorType();
 
     public VectorKernels() {
         // Loading one more kind of vector discards compiled code that assumed there was none, so load all of them now.

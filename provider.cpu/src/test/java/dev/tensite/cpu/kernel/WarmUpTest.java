@@ -1,0 +1,88 @@
+package dev.tensite.cpu.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class WarmUpTest {
+    private static final Geometry GEOMETRY = Geometry.of(8);
+
+    @Test
+    void aKernelThatKeepsAllocatingIsReplacedByAFreshCopy() throws InterruptedException {
+        AtomicInteger copies = new AtomicInteger();
+        VectorSource vectors = new VectorSource() {
+            @Override
+            public int lanes() {
+                return GEOMETRY.lanes();
+            }
+
+            @Override
+            public Kernel create(KernelSpec spec) {
+                return copies.incrementAndGet() == 1 ? a -> a.offsets = new int[1] : a -> a.depth = -1;
+            }
+        };
+        KernelSlot slot = new KernelSlot(new KernelSpec.RowNorm(), _ -> {});
+        try (Warmer warmer = new Warmer(vectors)) {
+            warmer.add(slot);
+            assertThat(warmer.await(Duration.ofMinutes(1))).isTrue();
+        }
+
+        Arguments arguments = new Arguments();
+        slot.run(arguments);
+        assertThat(arguments.depth).isEqualTo(-1);
+        assertThat(copies).hasValue(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 5, 10, 12, 15})
+    void theTallestTileComputesAnyNumberOfRowsAndLeavesTheArgumentsAlone(int rows) {
+        KernelSpec spec = new KernelSpec.Tile(Geometry.TILE_ROWS, GEOMETRY.tileVectors());
+        Kernel plain = PlainKernels.create(spec, GEOMETRY);
+        // As a real tile does, this reads all of its rows before it writes any.
+        Kernel whole = a -> {
+            assertThat(a.rows % Geometry.TILE_ROWS).isZero();
+            float[] sums = a.z.floats;
+            a.z.floats = sums.clone();
+            plain.run(a);
+            a.z.floats = sums;
+        };
+        KernelSlot tall = new KernelSlot(spec, plain);
+        tall.replace(whole);
+        Arguments expected = product(rows);
+        Arguments actual = product(rows);
+
+        Kernel standIn = new ShortTile(tall, _ -> {});
+        for (int pass = 0; pass < 2; pass++) {
+            plain.run(expected);
+            standIn.run(actual);
+        }
+
+        assertThat(actual.out.floats).containsExactly(expected.out.floats);
+    }
+
+    /** Adds a product to its own result. */
+    private static Arguments product(int rows) {
+        Random random = new Random(rows);
+        float[] values = new float[4096];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = random.nextFloat();
+        }
+        Arguments a = new Arguments();
+        a.rows = rows;
+        a.columns = GEOMETRY.panelWidth();
+        a.depth = 8;
+        a.gap = 512;
+        a.adds = true;
+        a.x.set(values, 1, 11);
+        a.y.set(values, 2, 0);
+        a.start.set(values, 3, 0);
+        a.out.set(values.clone(), 5, 70);
+        a.z.set(a.out.floats, 5, 70);
+        return a;
+    }
+}
