@@ -34,6 +34,17 @@ public sealed interface KernelSpec {
     }
 
     /**
+     * One panel of a convolution at {@code rows} positions along a line, which are at least a tile's. The {@code
+     * offsets} from {@code first} to {@code depth} say where each run of terms lies in x for the first position. A row of
+     * y holds the weights of a run. Sums begin at {@code start}, and are clamped if the arguments say so.
+     *
+     * @param positions rows of the register tile
+     * @param pitch the distance in x from one position to the next
+     * @param run terms that lie side by side
+     */
+    record Direct(int positions, int vectors, int pitch, int run) implements KernelSpec {}
+
+    /**
      * A depthwise convolution at {@code rows} positions along a line, whose elements are rows of channels a positive
      * {@code x.stride} apart. {@code offsets} has {@code depth} pairs: where a line under the window lies in x, and where
      * its weights lie in y. Taps outside the line's {@code extent} are left out.

@@ -137,6 +137,10 @@ public final class Kernels implements AutoCloseable {
         for (int vectors = 1; vectors <= KernelSpec.Strip.MOST_VECTORS; vectors++) {
             specs.add(new KernelSpec.Strip(vectors));
         }
+        // Of the direct tiles, the longest of each width.
+        specs.add(new KernelSpec.Direct(7, 1, 1, 7));
+        specs.add(new KernelSpec.Direct(6, 2, 2, 7));
+        specs.add(new KernelSpec.Direct(3, 3, 2, 7));
         specs.addAll(KernelSpec.Filter.ALL);
         specs.add(new KernelSpec.Spread());
         specs.add(new KernelSpec.Collect());

@@ -14,6 +14,7 @@ final class PlainKernels {
                 Template.instantiate(MethodHandles.lookup(), Template.codeOf(MAPPING), mapping);
             case KernelSpec.Strip strip -> a -> copy(a, strip.vectors() * geometry.lanes());
             case KernelSpec.Tile tile -> new PlainTile(tile.vectors() * geometry.lanes(), geometry.streams());
+            case KernelSpec.Direct direct -> new PlainDirect(direct, geometry.lanes());
             case KernelSpec.Filter filter -> PlainWindows.filter(filter);
             case KernelSpec.Spread _ -> PlainWindows::spread;
             case KernelSpec.Collect _ -> PlainWindows::collect;

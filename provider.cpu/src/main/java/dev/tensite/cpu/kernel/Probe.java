@@ -58,6 +58,12 @@ public final class Probe {
                 arguments.adds = false;
                 call(tile.rows(), 2 * tile.vectors() * lanes, 3 * terms);
             }
+            case KernelSpec.Direct direct -> {
+                arguments.clamps = true;
+                call(direct.positions(), 0, 0);
+                arguments.clamps = false;
+                call(direct.positions() + 1, 0, 3);
+            }
             case KernelSpec.Filter filter -> {
                 // Without lines, with padding on both sides, and inside the line.
                 int positions = KernelSpec.Filter.POSITIONS;

@@ -23,6 +23,7 @@ import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -94,6 +95,17 @@ final class Routine {
 
     private static Index field(String block, String name) {
         return code -> code.aload(1).getfield(ARGUMENTS, block, BLOCK).getfield(BLOCK, name, CD_int);
+    }
+
+    /** The elements of {@link Arguments#offsets}. */
+    UnaryOperator<Index> offsets() {
+        int array = code.allocateLocal(TypeKind.REFERENCE);
+        code.aload(1).getfield(ARGUMENTS, "offsets", CD_int.arrayType()).astore(array);
+        return at -> c -> {
+            c.aload(array);
+            at.push(c);
+            c.iaload();
+        };
     }
 
     /** An element of {@link Arguments#offsets}. */
@@ -237,8 +249,19 @@ final class Routine {
      * @param position something that changes with each trip of the loop, and is not negative
      */
     void finishArithmetic(Index position) {
+        finishArithmetic(position, List.of());
+    }
+
+    /** The same with a further use of some vectors. A broadcast that has only one use is not joined with its load. */
+    void finishArithmetic(Index position, List<Lanes> used) {
         barriers++;
-        unless(Opcode.IF_ICMPNE, position, Index.of(-2 * barriers), code::nop);
+        unless(Opcode.IF_ICMPNE, position, Index.of(-2 * barriers), () -> {
+            code.nop();
+            for (Lanes vector : used) {
+                vector.push(code);
+                code.pop();
+            }
+        });
         orderLoads();
     }
 }

@@ -35,6 +35,7 @@ public final class VectorKernels implements VectorSource {
                 Inliner.kernel(VectorMapping.class, mapping, VectorMath.of(mapping.op()));
             case KernelSpec.Strip strip -> StripWriter.kernel(strip);
             case KernelSpec.Tile tile -> TileWriter.kernel(tile);
+            case KernelSpec.Direct direct -> DirectWriter.kernel(direct);
             case KernelSpec.Filter filter -> FilterWriter.kernel(filter);
             case KernelSpec.Spread _ -> WinogradWriter.spread();
             case KernelSpec.Collect _ -> WinogradWriter.collect();

@@ -59,11 +59,48 @@ public final class Convolutions {
             lowering.depthwise(input);
             return lowering.target;
         }
-        Placed channelsAdjacent = Pipelines.unitAlong(assembly, input, CHANNELS);
-        if (!lowering.winograd(channelsAdjacent)) {
-            lowering.product(channelsAdjacent);
+        boolean shorter =  Winograd.suits(conv, input, lowering.target);
+        if (shorter || !lowering.direct(input)) {
+            Placed channelsAdjacent = Pipelines.unitAlong(assembly, input, CHANNELS);
+            if (!shorter || !lowering.winograd(channelsAdjacent)) {
+                lowering.product(channelsAdjacent);
+            }
         }
         return lowering.target;
+    }
+
+    /** Returns false, having appended nothing, unless a {@link Direct} convolution suits. */
+    private boolean direct(Placed operand) {
+        if (operand.rank() > 4 || weights.region().constant() == null) {
+            return false;
+        }
+        boolean pointwise = weights.size() == weights.extent(0) * weights.extent(CHANNELS);
+        if (pointwise || !Direct.suits(down(operand), across(operand), weights, conv.groups())) {
+            return false;
+        }
+        Placed input =
+                Ring.takesPlanes(across(operand)) ? operand : Pipelines.unitAlong(assembly, operand, CHANNELS);
+        Ring ring = Ring.of(assembly.kernels(), input, across(input), weights.extent(CHANNELS));
+        DirectFilters filters = DirectFilters.of(assembly, weights, conv.groups(), ring);
+        Destination destination = new Destination(
+                assembly,
+                ending.withBounds(assembly.constants()),
+                target,
+                channelsLast,
+                isWholeVectors(filters.filters()),
+                input.region(),
+                filters.region());
+        assembly.add("direct conv", new Direct(assembly, ring, down(input), filters, destination));
+        return true;
+    }
+
+    /** How the window moves over the lines of an input with one or two axes besides batch and channels. */
+    private Slide down(Placed input) {
+        return input.rank() == 3 ? Slide.NONE : Slide.of(input.layout(), 2, conv.window(), 0);
+    }
+
+    private Slide across(Placed input) {
+        return Slide.of(input.layout(), input.rank() - 1, conv.window(), input.rank() - 3);
     }
 
     private Lines lines(Placed input) {
@@ -75,18 +112,16 @@ public final class Convolutions {
         return new Lines(slides);
     }
 
-    /** Returns false, having appended nothing, unless the shorter way suits this convolution. */
+    /** Returns false, having appended nothing, unless the weights allow the shorter way. */
     private boolean winograd(Placed input) {
-        WinogradFilters filters =
-                Winograd.suits(conv, input, target) ? WinogradFilters.of(assembly, weights, conv.groups()) : null;
+        WinogradFilters filters = WinogradFilters.of(assembly, weights, conv.groups());
         if (filters == null) {
             return false;
         }
-        Slide down = Slide.of(input.layout(), 2, conv.window(), 0);
-        Slide across = Slide.of(input.layout(), 3, conv.window(), 1);
+        
         Destination destination =
                 new Destination(assembly, ending, target, channelsLast, false, input.region(), filters.region());
-        WinogradInput patches = new WinogradInput(assembly.kernels(), input, down, across);
+        WinogradInput patches = new WinogradInput(assembly.kernels(), input, down(input), across(input));
         assembly.add("winograd conv", new Winograd(assembly, patches, filters, destination));
         return true;
     }

@@ -15,6 +15,9 @@ record Slide(int extent, int stride, int size, int step, int dilation, int padBe
         return new Slide(layout.extent(axis), layout.stride(axis), 1, 1, 1, 0, layout.extent(axis));
     }
 
+    /** For the second axis of an operand that has only one. */
+    static final Slide NONE = new Slide(1, 0, 1, 1, 1, 0, 1);
+
     static Slide of(Layout layout, int axis, Window window, int entry) {
         return new Slide(
                 layout.extent(axis),
@@ -31,9 +34,14 @@ record Slide(int extent, int stride, int size, int step, int dilation, int padBe
         return position * step - padBefore;
     }
 
+    /** The elements from the first tap to the last. */
+    int reach() {
+        return (size - 1) * dilation + 1;
+    }
+
     /** How far the last window reaches beyond the operand. */
     int overhang() {
-        return origin(positions - 1) + (size - 1) * dilation + 1 - extent;
+        return origin(positions - 1) + reach() - extent;
     }
 
     /** The first tap that is not in the padding. */

@@ -27,7 +27,7 @@ final class Winograd extends ParallelCommand {
     private static final int POINTS = WinogradFilters.POINTS;
 
     /** With fewer channels the transforms cost more than they save. */
-    private static final int FEWEST_CHANNELS = 16;
+    private static final int FEWEST_CHANNELS = 28;
 
     /** With fewer patches the time goes into reading weights, which are 16/9 as large here. */
     private static final int FEWEST_PATCHES = 24;
@@ -66,7 +66,7 @@ final class Winograd extends ParallelCommand {
         return window.size().equals(Ints.of(3, 3))
                 && window.strides().equals(ones)
                 && window.dilations().equals(ones)
-                && Math.min(input.extent(1), result.extent(1)) >= FEWEST_CHANNELS
+                && Math.min(input.extent(1), result.extent(1)) / conv.groups() >= FEWEST_CHANNELS
                 && Math.min(result.extent(2), result.extent(3)) >= 4
                 && result.size() / result.extent(1) >= (conv.groups() > 1 ? 1 : 4) * FEWEST_PATCHES;
     }
