@@ -25,17 +25,17 @@ class ConvolutionTest {
     @ParameterizedTest
     @CsvSource({
         // batch, channels, height, width, filters, size, stride, pad, groups, kernel
-        "1, 16, 12, 12, 16, 3, 1, 1, 1, winograd conv",
-        "2, 17, 13, 31, 23, 3, 1, 0, 1, winograd conv",
-        "3, 24, 4, 5, 40, 3, 1, 4, 1, winograd conv",
-        "1, 389, 10, 10, 17, 3, 1, 1, 1, winograd conv",
-        "1, 201, 9, 9, 33, 3, 2, 1, 1, conv",
-        "1, 3, 61, 67, 8, 7, 2, 3, 1, conv",
-        "2, 21, 11, 13, 35, 3, 1, 1, 7, conv",
-        "2, 24, 11, 13, 36, 3, 1, 1, 6, winograd conv",
-        "1, 160, 7, 7, 160, 3, 1, 1, 40, winograd conv",
+        "1, 32, 12, 12, 32, 3, 1, 1, 1, winograd conv",
+        "2, 29, 13, 31, 31, 3, 1, 0, 1, winograd conv",
+        "3, 32, 4, 5, 40, 3, 1, 4, 1, winograd conv",
+        "1, 389, 10, 10, 29, 3, 1, 1, 1, winograd conv",
         "1, 96, 9, 8, 64, 3, 1, 1, 2, winograd conv",
-        "1, 521, 10, 10, 24, 3, 1, 1, 1, winograd conv",
+        "1, 201, 9, 9, 33, 3, 2, 1, 1, conv",
+        "2, 21, 11, 6, 35, 3, 1, 1, 7, conv",
+        "1, 3, 61, 67, 8, 7, 2, 3, 1, direct conv",
+        "2, 21, 11, 13, 35, 3, 1, 1, 7, direct conv",
+        "1, 160, 7, 7, 160, 3, 1, 1, 40, direct conv",
+        "1, 521, 10, 10, 28, 3, 1, 1, 1, winograd conv",
         "1, 1024, 3, 5, 272, 1, 1, 0, 1, pointwise conv",
         "1, 400, 3, 15, 400, 3, 1, 1, 400, depthwise conv",
         "1, 12, 9, 17, 12, 7, 1, 3, 12, depthwise conv",
@@ -66,17 +66,17 @@ class ConvolutionTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 4})
+    @ValueSource(ints = {1, 2})
     void winogradKeepsInfinitiesAndNanWhereTheyBelong(int groups) {
         Random random = new Random(2);
-        float[] values = Example.gaussian(random, 16 * 12 * 12).toFloatArray();
+        float[] values = Example.gaussian(random, 64 * 12 * 12).toFloatArray();
         values[14] = Float.POSITIVE_INFINITY;
         values[144 + 16] = Float.NEGATIVE_INFINITY;
         values[5 * 144 + 100] = Float.NaN;
         Example example = Example.of(
                 random,
-                Tensor.of(values, 1, 16, 12, 12),
-                (x, source) -> List.of(Example.conv(x, source.weight(16, 16 / groups, 3, 3), 1, 1, groups)));
+                Tensor.of(values, 1, 64, 12, 12),
+                (x, source) -> List.of(Example.conv(x, source.weight(64, 64 / groups, 3, 3), 1, 1, groups)));
         assertThat(example.assertAgrees(site, 2e-6).kernels).contains("winograd conv");
     }
 

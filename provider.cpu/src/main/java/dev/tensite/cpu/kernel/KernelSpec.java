@@ -47,7 +47,7 @@ public sealed interface KernelSpec {
     /**
      * A depthwise convolution at {@code rows} positions along a line, whose elements are rows of channels a positive
      * {@code x.stride} apart. {@code offsets} has {@code depth} pairs: where a line under the window lies in x, and where
-     * its weights lie in y. Taps outside the line's {@code extent} are left out.
+     * its weights lie in y. Taps outside the line's {@code extent} are left out, and results are clamped if the arguments say so.
      * The padding is at most half a window on each side, and there are at least {@link #POSITIONS} positions.
      *
      * @param size taps along the line
@@ -75,13 +75,21 @@ public sealed interface KernelSpec {
     record Collect() implements KernelSpec {}
 
     /**
-     * One step of a sliding window over channels, for {@code rows} positions that are {@code x.stride} apart. {@code
-     * offsets} has {@code depth} pairs: where a tap lies in x, and where its weights lie in y. Sums begin at {@code start}.
+     * A sliding window over channels, at {@code rows} positions that are {@code x.stride} apart. The pairs of {@code
+     * offsets} from {@code first} to {@code depth} say where a tap lies in x, and where its weights lie in y. Sums begin at
+     * {@code start}, and are clamped if the arguments say so. There are at least a tile's rows and columns.
      *
      * @param op {@link MapOp#MULTIPLY_ADD} for a convolution, or the function of two operands that pools
-     * @param positions how many positions share each load of weights; it divides {@code rows}
+     * @param positions rows of the register tile
      */
-    record Taps(MapOp op, int positions) implements KernelSpec {}
+    record Taps(MapOp op, int positions, int vectors) implements KernelSpec {
+        public static final int MOST_VECTORS = 4;
+
+        /** The tallest tile of some vectors that leaves registers for its operands. */
+        public static Taps tall(MapOp op, int vectors) {
+            return new Taps(op, Math.min(9 / vectors, 6), vectors);
+        }
+    }
 
     /** Folds each row of x, of any length, into one element of out, starting from {@code scalar}. */
     record RowFold(MapOp op) implements KernelSpec {}

@@ -12,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The kernels of one site. Each is made when first asked for, and from then on warms up in the background. */
 public final class Kernels implements AutoCloseable {
-    /** Positions that the main loop of a sliding window takes at once. */
-    public static final int WINDOW_POSITIONS = 4;
-
     private static final List<MapOp> FOLDS = List.of(MapOp.ADD, MapOp.MUL, MapOp.MIN, MapOp.MAX);
 
     /** Each takes the compiler a seventh of a second. */
@@ -155,8 +152,9 @@ public final class Kernels implements AutoCloseable {
                 .forEach(op -> specs.add(new KernelSpec.Mapping(op, true)));
         FOLDS.forEach(op -> specs.add(new KernelSpec.RowFold(op)));
         for (MapOp op : List.of(MapOp.MULTIPLY_ADD, MapOp.ADD, MapOp.MAX)) {
-            specs.add(new KernelSpec.Taps(op, WINDOW_POSITIONS));
-            specs.add(new KernelSpec.Taps(op, 1));
+            specs.add(KernelSpec.Taps.tall(op, 1));
+            specs.add(KernelSpec.Taps.tall(op, 3));
+            specs.add(new KernelSpec.Taps(op, 1, KernelSpec.Taps.MOST_VECTORS));
         }
         return specs;
     }

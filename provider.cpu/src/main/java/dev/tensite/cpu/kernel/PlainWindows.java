@@ -8,10 +8,11 @@ final class PlainWindows {
     static void convolve(Arguments a) {
         for (int row = 0; row < a.rows; row++) {
             int outAt = begin(a, row);
-            for (int tap = 0; tap < a.depth; tap++) {
+            for (int tap = a.first; tap < a.depth; tap++) {
                 int xAt = a.x.offset + row * a.x.stride + a.offsets[2 * tap];
                 addProducts(a, outAt, xAt, a.y.offset + a.offsets[2 * tap + 1]);
             }
+            clamp(a, outAt);
         }
     }
 
@@ -26,6 +27,7 @@ final class PlainWindows {
                         addProducts(a, outAt, xAt, a.y.offset + a.offsets[2 * line + 1] + tap * a.y.stride);
                     }
                 }
+                clamp(a, outAt);
             }
         };
     }
@@ -35,6 +37,12 @@ final class PlainWindows {
         int at = a.out.offset + row * a.out.stride;
         System.arraycopy(a.start.floats, a.start.offset, a.out.floats, at, a.columns);
         return at;
+    }
+
+    private static void clamp(Arguments a, int outAt) {
+        for (int i = outAt; a.clamps && i < outAt + a.columns; i++) {
+            a.out.floats[i] = a.clamp(a.out.floats[i]);
+        }
     }
 
     private static void addProducts(Arguments a, int outAt, int xAt, int yAt) {
@@ -52,7 +60,7 @@ final class PlainWindows {
             float[] x = a.x.floats;
             for (int row = 0; row < a.rows; row++) {
                 int outAt = begin(a, row);
-                for (int tap = 0; tap < a.depth; tap++) {
+                for (int tap = a.first; tap < a.depth; tap++) {
                     int xAt = a.x.offset + row * a.x.stride + a.offsets[2 * tap];
                     for (int i = 0; i < a.columns; i++) {
                         out[outAt + i] = function.apply(out[outAt + i], x[xAt + i], 0);

@@ -67,7 +67,9 @@ public final class Probe {
             case KernelSpec.Filter filter -> {
                 // Without lines, with padding on both sides, and inside the line.
                 int positions = KernelSpec.Filter.POSITIONS;
+                arguments.clamps = true;
                 call(positions, lanes, 0);
+                arguments.clamps = false;
                 slide(-filter.size() / 2, (positions - 1) * filter.step() + 1, lanes, positions);
                 slide(0, 99, 2 * lanes, positions + 1);
             }
@@ -76,9 +78,10 @@ public final class Probe {
                 call(spec instanceof KernelSpec.Strip ? 12 : 2, 2 * lanes, 0);
             }
             case KernelSpec.Taps taps -> {
-                call(taps.positions(), lanes, 0);
-                call(taps.positions(), lanes, 1);
-                call(2 * taps.positions(), 2 * lanes, 6);
+                arguments.clamps = true;
+                call(taps.positions(), (taps.vectors() + 1) * lanes, 0);
+                arguments.clamps = false;
+                call(taps.positions() + 1, taps.vectors() * lanes, 3);
             }
             case KernelSpec.Mapping _, KernelSpec.RowSoftmax _, KernelSpec.RowScale _ -> {
                 call(1, lanes, 0);

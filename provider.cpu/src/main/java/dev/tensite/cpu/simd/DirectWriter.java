@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** Writes a {@link KernelSpec.Direct} of any shape. */
 final class DirectWriter {
@@ -41,16 +40,9 @@ final class DirectWriter {
         Index first = code.argument("first");
         Index end = code.argument("depth");
         UnaryOperator<Index> offsets = code.offsets();
-        code.loop(Index.of(0), positions, spec.positions(), next -> {
-            // The last tile moves back to be whole, and so repeats some results.
-            Index position = code.let(next.min(positions.plus(-spec.positions())));
+        code.loopBack(positions, spec.positions(), position -> {
             Index origin = code.let(x.offset().plus(position.times(spec.pitch())));
-            for (int vector = 0; vector < spec.vectors(); vector++) {
-                Lanes bias = code.hold(load(start, start.offset().plus(vector * LANES)));
-                for (Lanes.Variable[] row : sums) {
-                    row[vector] = code.hold(bias);
-                }
-            }
+            code.startFrom(start, start.offset(), sums);
             Index.Variable weights = code.let(y.offset().plus(first.times(y.stride())));
             code.loop(first, end, 1, entry -> {
                 // All accesses are at constant distances from these two, so four checks prove their bounds. Neither
@@ -61,14 +53,7 @@ final class DirectWriter {
                 }
                 code.set(weights, weights.plus(y.stride()));
             });
-            code.clamp(Stream.of(sums).flatMap(Stream::of).toList());
-            Index.Variable at = code.let(out.offset().plus(position.times(out.stride())));
-            for (Lanes.Variable[] row : sums) {
-                for (int vector = 0; vector < row.length; vector++) {
-                    code.store(out, at.plus(vector * LANES), row[vector]);
-                }
-                code.set(at, at.plus(out.stride()));
-            }
+            code.finish(out, out.offset().plus(position.times(out.stride())), sums);
         });
     }
 

@@ -7,6 +7,7 @@ import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.simd.Routine.Rows;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 
 /** Writes a {@link KernelSpec.Filter} of any size and step. */
 final class FilterWriter {
@@ -17,7 +18,7 @@ final class FilterWriter {
     private final int step;
     private final Rows x;
     private final Rows y;
-    private final Lanes.Variable[] sums = new Lanes.Variable[POSITIONS];
+    private final Lanes.Variable[][] sums = new Lanes.Variable[POSITIONS][1];
 
     static Kernel kernel(KernelSpec.Filter filter) {
         String name = "Filter" + filter.size() + "by" + filter.step();
@@ -40,24 +41,17 @@ final class FilterWriter {
         Index entries = code.let(code.argument("depth").times(2));
         Index first = code.argument("first");
         Index length = code.let(code.argument("extent").times(x.stride()));
-        code.loop(Index.of(0), positions, POSITIONS, next -> {
-            // The last group moves back to be whole, and so repeats some results.
-            Index position = code.let(next.min(positions.plus(-POSITIONS)));
+        UnaryOperator<Index> offsets = code.offsets();
+        code.loopBack(positions, POSITIONS, position -> {
             Index origin = code.let(first.plus(position.times(step)).times(x.stride()));
             code.loop(Index.of(0), columns, LANES, channel -> {
-                Lanes bias = code.hold(load(start, start.offset().plus(channel)));
-                Arrays.setAll(sums, _ -> code.hold(bias));
+                code.startFrom(start, start.offset().plus(channel), sums);
                 code.loop(Index.of(0), entries, 2, entry -> {
-                    Index line = code.let(x.offset().plus(Routine.offset(entry)).plus(channel));
-                    Index weights = code.let(
-                            y.offset().plus(Routine.offset(entry.plus(1))).plus(channel));
+                    Index line = code.let(x.offset().plus(offsets.apply(entry)).plus(channel));
+                    Index weights = code.let(y.offset().plus(offsets.apply(entry.plus(1))).plus(channel));
                     addLine(line, code.let(line.plus(length)), code.let(line.plus(origin)), weights);
                 });
-                Index at =
-                        code.let(out.offset().plus(position.times(out.stride())).plus(channel));
-                for (int i = 0; i < POSITIONS; i++) {
-                    code.store(out, at.plus(out.stride().times(i)), sums[i]);
-                }
+                code.finish(out, out.offset().plus(position.times(out.stride())).plus(channel), sums);
             });
         });
     }
@@ -89,7 +83,7 @@ final class FilterWriter {
         for (int position = 0; position < POSITIONS; position++) {
             int tap = element - position * step;
             if (tap >= 0 && tap < size) {
-                code.set(sums[position], value.fma(weights[tap], sums[position]));
+                code.set(sums[position][0], value.fma(weights[tap], sums[position][0]));
             }
         }
     }

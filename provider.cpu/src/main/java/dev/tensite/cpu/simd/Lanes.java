@@ -32,6 +32,10 @@ interface Lanes {
         return call("sub", other);
     }
 
+    default Lanes max(Lanes other) {
+        return call("max", other);
+    }
+
     /** This times a factor plus an addend, rounded once. */
     default Lanes fma(Lanes factor, Lanes addend) {
         return call("fma", factor, addend);

@@ -24,6 +24,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -108,15 +109,6 @@ final class Routine {
         };
     }
 
-    /** An element of {@link Arguments#offsets}. */
-    static Index offset(Index at) {
-        return code -> {
-            code.aload(1).getfield(ARGUMENTS, "offsets", CD_int.arrayType());
-            at.push(code);
-            code.iaload();
-        };
-    }
-
     Index.Variable let(Index value) {
         Index.Variable variable = new Index.Variable(code.allocateLocal(TypeKind.INT));
         set(variable, value);
@@ -195,6 +187,33 @@ final class Routine {
             body.accept(counter);
             code.iinc(counter.slot(), step).goto_(top);
         });
+    }
+
+    /** Counts whole steps through a length of at least one. The last moves back to be whole, and so repeats some work. */
+    void loopBack(Index length, int step, Consumer<Index> body) {
+        loop(Index.of(0), length, step, next -> body.accept(let(next.min(length.plus(-step)))));
+    }
+
+    /** Starts every row of a tile of sums from one row of a block. */
+    void startFrom(Rows start, Index at, Lanes.Variable[][] sums) {
+        for (int vector = 0; vector < sums[0].length; vector++) {
+            Lanes first = hold(load(start, at.plus(vector * LANES)));
+            for (Lanes.Variable[] row : sums) {
+                row[vector] = hold(first);
+            }
+        }
+    }
+
+    /** Clamps a tile of sums if the arguments ask for it, and stores it. */
+    void finish(Rows out, Index first, Lanes.Variable[][] sums) {
+        clamp(Stream.of(sums).flatMap(Stream::of).toList());
+        Index.Variable at = let(first);
+        for (Lanes.Variable[] row : sums) {
+            for (int vector = 0; vector < row.length; vector++) {
+                store(out, at.plus(vector * LANES), row[vector]);
+            }
+            set(at, at.plus(out.stride()));
+        }
     }
 
     /**

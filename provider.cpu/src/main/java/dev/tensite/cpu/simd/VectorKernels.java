@@ -39,7 +39,7 @@ public final class VectorKernels implements VectorSource {
             case KernelSpec.Filter filter -> FilterWriter.kernel(filter);
             case KernelSpec.Spread _ -> WinogradWriter.spread();
             case KernelSpec.Collect _ -> WinogradWriter.collect();
-            case KernelSpec.Taps taps -> Inliner.kernel(VectorTaps.class, taps);
+            case KernelSpec.Taps taps -> TapsWriter.kernel(taps);
             case KernelSpec.RowFold fold -> Inliner.kernel(VectorRowFold.class, fold.op());
             case KernelSpec.RowSoftmax _ -> Inliner.kernel(VectorSoftmax.class, spec);
             case KernelSpec.RowScale _ -> Inliner.kernel(VectorRowScale.class, spec);

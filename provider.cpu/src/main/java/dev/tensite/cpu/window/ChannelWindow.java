@@ -14,6 +14,8 @@ import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Region;
 import dev.tensite.cpu.memory.Scratch;
 import dev.tensite.cpu.pipeline.Destination;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A window that treats each channel by itself: depthwise convolution, or pooling. */
 final class ChannelWindow extends ParallelCommand {
@@ -26,56 +28,44 @@ final class ChannelWindow extends ParallelCommand {
     private final Lines lines;
     private final Region weights;
     private final Destination destination;
-    private final Slider slider;
     private final Geometry geometry;
     private final Split channels;
     private final Split positions;
-    private final int pieces;
     private final Split stretches;
+    private final int pieces;
+    private final Slider slider;
 
-    /** Computes some positions of a line, given the lines under the window and all arguments that those do not decide. */
+    /** Computes some positions of a line. */
     private sealed interface Slider {
-        void slide(Scratch scratch, Slide inner, int[] lines, int lineCount, int first, int count);
+        /** Positions in a tile. */
+        int height();
+
+        /** Completes the arguments' list of the lines under the window, which are {@code count} pairs. */
+        default void list(Arguments a, Slide inner, int count) {}
+
+        void slide(Arguments a, Slide inner, int lineCount, int first, int end);
     }
 
-    /** Makes the next command of an assembly, with one row of weights for each tap. */
-    static ChannelWindow convolving(
-            Assembly assembly, Placed input, Lines lines, Region weights, Destination destination) {
-        Slide inner = lines.inner;
-        KernelSpec.Filter filter = new KernelSpec.Filter(inner.size(), inner.step());
-        boolean usual = KernelSpec.Filter.ALL.contains(filter)
-                && inner.dilation() == 1
-                && Math.max(inner.padBefore(), inner.overhang()) <= inner.size() / 2
-                && inner.positions() >= KernelSpec.Filter.POSITIONS
-                && inner.stride() > 0;
-        Slider slider =
-                usual ? new ByLines(assembly.kernels().get(filter)) : ByTaps.of(assembly.kernels(), MapOp.MULTIPLY_ADD);
-        int unit = usual ? KernelSpec.Filter.POSITIONS : Kernels.WINDOW_POSITIONS;
-        return new ChannelWindow(assembly, slider, unit, input, lines, weights, destination);
-    }
-
-    /** Makes the next command of an assembly. The destination's bias is what each fold starts from. */
-    static ChannelWindow pooling(Assembly assembly, MapOp op, Placed input, Lines lines, Destination destination) {
-        Slider slider = ByTaps.of(assembly.kernels(), op);
-        return new ChannelWindow(assembly, slider, Kernels.WINDOW_POSITIONS, input, lines, input.region(), destination);
-    }
-
-    private ChannelWindow(
-            Assembly assembly,
-            Slider slider,
-            int unit,
-            Placed input,
-            Lines lines,
-            Region weights,
-            Destination destination) {
-        this.slider = slider;
+    /**
+     * Makes the next command of an assembly. The destination's bias is what each fold starts from.
+     *
+     * @param weights a row for each tap of a convolution; not read by a pool
+     */
+    ChannelWindow(Assembly assembly, MapOp op, Placed input, Lines lines, Region weights, Destination destination) {
         this.input = input;
         this.lines = lines;
         this.weights = weights;
         this.destination = destination;
         geometry = assembly.geometry();
         channels = Split.atMost(destination.columns(), MOST_CHANNELS, geometry.lanes());
-        positions = Split.atMost(lines.inner.positions(), BLOCK / channels.step(), unit);
+        Slide inner = lines.inner;
+        boolean usual = op == MapOp.MULTIPLY_ADD && ByLines.suits(inner);
+        int narrowest = geometry.pad(channels.size(channels.count() - 1)) / geometry.lanes();
+        slider = usual
+                ? new ByLines(assembly.kernels().get(new KernelSpec.Filter(inner.size(), inner.step())))
+                : ByTaps.of(assembly.kernels(), op, inner, narrowest);
+        int unit = slider.height();
+        positions = Split.atMost(inner.positions(), Math.max(BLOCK / channels.step(), 4 * unit), unit);
         // A last piece that is shorter than the kernel's unit joins the one before.
         boolean joined = positions.count() > 1 && positions.size(positions.count() - 1) < unit;
         pieces = joined ? positions.count() - 1 : positions.count();
@@ -94,25 +84,25 @@ final class ChannelWindow extends ParallelCommand {
         int width = channels.size(task % channels.count());
         Arguments a = scratch.arguments;
         a.columns = geometry.pad(width);
+        a.offsets = scratch.ints(Scratch.Use.RIGHT, 2 * lines.outerTaps * lines.inner.size());
         weights.point(a.y, frame, channel, channels.total());
         destination.pointAtStart(a.start, frame, scratch, channel, width);
-        int[] under = scratch.ints(Scratch.Use.RIGHT, 2 * lines.outerTaps);
-        int listed = -1;
+        destination.bound(a);
         int lineCount = 0;
         for (int stretch = stretches.start(band); stretch < stretches.end(band); stretch++) {
             int line = stretch / pieces;
             int piece = stretch % pieces;
+            if (piece == 0 || stretch == stretches.start(band)) {
+                lineCount = listLines(line, a.offsets);
+                slider.list(a, lines.inner, lineCount);
+            }
             int first = positions.start(piece);
             int count = piece == pieces - 1 ? positions.total() - first : positions.step();
-            if (line != listed) {
-                lineCount = listLines(line, under);
-                listed = line;
-            }
             int row = line * positions.total() + first;
             destination.open(frame, scratch, row, count, channel, width);
             a.out.follow(scratch.tile, false);
             input.region().point(a.x, frame, input.layout().offset() + channel, lines.inner.stride());
-            slider.slide(scratch, lines.inner, under, lineCount, first, count);
+            slider.slide(a, lines.inner, lineCount, first, first + count);
             destination.finish(frame, scratch, row, count, channel, width);
         }
     }
@@ -133,64 +123,76 @@ final class ChannelWindow extends ParallelCommand {
 
     /** For the usual filters, whose kernel knows the taps along a line. */
     private record ByLines(Kernel filter) implements Slider {
+        static boolean suits(Slide inner) {
+            return KernelSpec.Filter.ALL.contains(new KernelSpec.Filter(inner.size(), inner.step()))
+                    && inner.dilation() == 1
+                    && Math.max(inner.padBefore(), inner.overhang()) <= inner.size() / 2
+                    && inner.positions() >= KernelSpec.Filter.POSITIONS
+                    && inner.stride() > 0;
+        }
+
         @Override
-        public void slide(Scratch scratch, Slide inner, int[] lines, int lineCount, int first, int count) {
-            Arguments a = scratch.arguments;
-            a.offsets = lines;
+        public int height() {
+            return KernelSpec.Filter.POSITIONS;
+        }
+
+        @Override
+        public void slide(Arguments a, Slide inner, int lineCount, int first, int end) {
             a.depth = lineCount;
             a.first = inner.origin(first);
             a.extent = inner.extent();
-            a.rows = count;
+            a.rows = end - first;
             filter.run(a);
         }
     }
 
-    /** For any window: lists the taps for each run of positions that have the same ones inside the operand. */
-    private record ByTaps(Kernel several, Kernel single) implements Slider {
-        static ByTaps of(Kernels kernels, MapOp op) {
-            return new ByTaps(
-                    kernels.get(new KernelSpec.Taps(op, Kernels.WINDOW_POSITIONS)),
-                    kernels.get(new KernelSpec.Taps(op, 1)));
+    /** Positions up to {@code end} that have the same taps inside the operand. */
+    private record Run(int end, int firstTap, int endTap) {}
+
+    /** For any window. All lines have their first tap listed before any second, so a run's taps are a part of the list. */
+    private record ByTaps(Kernel several, int height, Kernel single, List<Run> runs) implements Slider {
+        static ByTaps of(Kernels kernels, MapOp op, Slide inner, int vectors) {
+            List<Run> runs = new ArrayList<>();
+            for (int at = 0; at < inner.positions(); at = runs.getLast().end) {
+                Run run = new Run(at + inner.sameTaps(at), inner.firstTap(at), inner.endTap(at));
+                if (at > 0 && runs.getLast().firstTap == run.firstTap && runs.getLast().endTap == run.endTap) {
+                    runs.removeLast();
+                }
+                runs.add(run);
+            }
+            // Of the two wide tiles, the one that repeats less work at the end of a row.
+            int most = KernelSpec.Taps.MOST_VECTORS;
+            boolean widest = Math.floorMod(-vectors, most) <= Math.floorMod(-vectors, most - 1);
+            KernelSpec.Taps tile = KernelSpec.Taps.tall(op, Math.min(vectors, widest ? most : most - 1));
+            Kernel single = kernels.get(new KernelSpec.Taps(op, 1, tile.vectors()));
+            return new ByTaps(kernels.get(tile), tile.positions(), single, runs);
         }
 
         @Override
-        public void slide(Scratch scratch, Slide inner, int[] lines, int lineCount, int first, int count) {
-            Arguments a = scratch.arguments;
+        public void list(Arguments a, Slide inner, int count) {
+            for (int i = count; i < count * inner.size(); i++) {
+                a.offsets[2 * i] = a.offsets[2 * (i - count)] + inner.dilation() * inner.stride();
+                a.offsets[2 * i + 1] = a.offsets[2 * (i - count) + 1] + a.y.stride;
+            }
+        }
+
+        @Override
+        public void slide(Arguments a, Slide inner, int lineCount, int first, int end) {
             int origin = a.x.offset;
             a.x.stride = inner.step() * inner.stride();
             int position = first;
-            while (position < first + count) {
-                int same = Math.min(first + count - position, inner.sameTaps(position));
-                listTaps(scratch, inner, lines, lineCount, position);
-                a.x.offset = origin + inner.origin(position) * inner.stride();
-                run(several, a, same - same % Kernels.WINDOW_POSITIONS);
-                run(single, a, same % Kernels.WINDOW_POSITIONS);
-                position += same;
-            }
-        }
-
-        private static void run(Kernel kernel, Arguments a, int positions) {
-            if (positions > 0) {
-                a.rows = positions;
-                kernel.run(a);
-                a.x.offset += positions * a.x.stride;
-                a.out.offset += positions * a.out.stride;
-            }
-        }
-
-        private static void listTaps(Scratch scratch, Slide inner, int[] lines, int lineCount, int position) {
-            int firstTap = inner.firstTap(position);
-            int endTap = inner.endTap(position);
-            int[] taps = scratch.ints(Scratch.Use.LEFT, 2 * lineCount * (endTap - firstTap));
-            int count = 0;
-            for (int line = 0; line < lineCount; line++) {
-                for (int tap = firstTap; tap < endTap; tap++) {
-                    taps[count++] = lines[2 * line] + tap * inner.dilation() * inner.stride();
-                    taps[count++] = lines[2 * line + 1] + tap * scratch.arguments.y.stride;
+            for (int i = 0; position < end; i++) {
+                Run run = runs.get(i);
+                if (position < run.end) {
+                    a.first = run.firstTap * lineCount;
+                    a.depth = run.endTap * lineCount;
+                    a.rows = Math.min(end, run.end) - position;
+                    a.x.offset = origin + inner.origin(position) * inner.stride();
+                    (a.rows < height ? single : several).run(a);
+                    a.out.offset += a.rows * a.out.stride;
+                    position += a.rows;
                 }
             }
-            scratch.arguments.offsets = taps;
-            scratch.arguments.depth = count / 2;
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.tensite.cpu.window;
 
 import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
@@ -219,8 +220,8 @@ public final class Convolutions {
             rows = Pipelines.rearrange(assembly, weights, filtersLast).region();
         }
         Destination destination =
-                new Destination(assembly, ending, target, channelsLast, isWholeVectors(channels), input.region(), rows);
-        assembly.add("depthwise conv", ChannelWindow.convolving(assembly, input, lines(input), rows, destination));
+                new Destination(assembly, ending.withBounds(assembly.constants()), target, channelsLast, isWholeVectors(channels), input.region(), rows);
+        assembly.add("depthwise conv", new ChannelWindow(assembly, MapOp.MULTIPLY_ADD, input, lines(input), rows, destination));
     }
 
     /** A copy in which each channel stands once for every filter that reads it. */

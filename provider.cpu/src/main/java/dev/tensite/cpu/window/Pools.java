@@ -51,7 +51,7 @@ public final class Pools {
         Destination destination = new Destination(
                 assembly, Ending.startingFrom(start, result), target, order, wholeVectors, input.region());
         MapOp op = maximum ? MapOp.MAX : MapOp.ADD;
-        assembly.add("pool", ChannelWindow.pooling(assembly, op, input, new Lines(slides), destination));
+        assembly.add("pool", new ChannelWindow(assembly, op, input, new Lines(slides), input.region(), destination));
         return target;
     }
 
