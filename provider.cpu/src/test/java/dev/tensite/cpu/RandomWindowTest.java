@@ -63,18 +63,24 @@ class RandomWindowTest {
         return Example.of(random, input, (given, source) -> {
             Term x = channelsLast ? given.moveAxis(3, 1) : given;
             if (kind == 2) {
-                return List.of(x.trace().apply(new WindowReduce(random.nextBoolean() ? Fold.MAX : Fold.SUM, over4(window)), x));
+                return List.of(x.trace()
+                        .apply(new WindowReduce(random.nextBoolean() ? Fold.MAX : Fold.SUM, over4(window)), x));
             }
             Term weights = source.weight(
-                    groups * filters, channels, window.size().get(0), window.size().get(1));
-            Term sums = x.trace().apply(new Conv(window, groups), x, weights).add(source.weight(groups * filters, 1, 1));
-            return List.of(switch (random.nextInt(5)) {
-                case 0 -> sums;
-                case 1 -> sums.max(0);
-                case 2 -> sums.max(-1).min(2).mul(3);
-                case 3 -> sums.min(1).max(2);
-                default -> sums.max(2).min(1);
-            });
+                    groups * filters,
+                    channels,
+                    window.size().get(0),
+                    window.size().get(1));
+            Term scaled = weights.mul(1 / Math.sqrt((double) weights.size() / weights.extent(0)));
+            Term sums = x.trace().apply(new Conv(window, groups), x, scaled).add(source.weight(groups * filters, 1, 1));
+            return List.of(
+                    switch (random.nextInt(5)) {
+                        case 0 -> sums;
+                        case 1 -> sums.max(0);
+                        case 2 -> sums.max(-1).min(2).mul(3);
+                        case 3 -> sums.min(1).max(2);
+                        default -> sums.max(2).min(1);
+                    });
         });
     }
 

@@ -48,7 +48,8 @@ final class FilterWriter {
                 code.startFrom(start, start.offset().plus(channel), sums);
                 code.loop(Index.of(0), entries, 2, entry -> {
                     Index line = code.let(x.offset().plus(offsets.apply(entry)).plus(channel));
-                    Index weights = code.let(y.offset().plus(offsets.apply(entry.plus(1))).plus(channel));
+                    Index weights = code.let(
+                            y.offset().plus(offsets.apply(entry.plus(1))).plus(channel));
                     addLine(line, code.let(line.plus(length)), code.let(line.plus(origin)), weights);
                 });
                 code.finish(out, out.offset().plus(position.times(out.stride())).plus(channel), sums);

@@ -19,7 +19,7 @@ final class TapsWriter {
     private final Lanes.Variable[][] sums;
 
     static Kernel kernel(KernelSpec.Taps spec) {
-        String name = "Taps" + spec.op() + spec.positions() + "x" + spec.vectors() ;
+        String name = "Taps" + spec.op() + spec.positions() + "x" + spec.vectors();
         return Routine.define(name, code -> new TapsWriter(code, spec).write());
     }
 
@@ -39,14 +39,24 @@ final class TapsWriter {
         Index first = code.let(code.argument("first").times(2));
         Index end = code.let(code.argument("depth").times(2));
         UnaryOperator<Index> offsets = code.offsets();
-        code.loopBack(positions, spec.positions(), position -> code.loopBack(columns, spec.vectors() * LANES, channel -> {
-            code.startFrom(start, code.let(start.offset().plus(channel)), sums);
-            Index values = code.let(x.offset().plus(position.times(x.stride())).plus(channel));
-            Index weights = code.let(y.offset().plus(channel));
-            code.loop(first, end, 2, entry -> addTap(
-                    code.let(values.plus(offsets.apply(entry))), weights.plus(offsets.apply(entry.plus(1)))));
-            code.finish(out, out.offset().plus(position.times(out.stride())).plus(channel), sums);
-        }));
+        code.loopBack(
+                positions,
+                spec.positions(),
+                position -> code.loopBack(columns, spec.vectors() * LANES, channel -> {
+                    code.startFrom(start, code.let(start.offset().plus(channel)), sums);
+                    Index values =
+                            code.let(x.offset().plus(position.times(x.stride())).plus(channel));
+                    Index weights = code.let(y.offset().plus(channel));
+                    code.loop(
+                            first,
+                            end,
+                            2,
+                            entry -> addTap(
+                                    code.let(values.plus(offsets.apply(entry))),
+                                    weights.plus(offsets.apply(entry.plus(1)))));
+                    code.finish(
+                            out, out.offset().plus(position.times(out.stride())).plus(channel), sums);
+                }));
     }
 
     private void addTap(Index.Variable at, Index weightsAt) {

@@ -60,7 +60,7 @@ public final class Convolutions {
             lowering.depthwise(input);
             return lowering.target;
         }
-        boolean shorter =  Winograd.suits(conv, input, lowering.target);
+        boolean shorter = Winograd.suits(conv, input, lowering.target);
         if (shorter || !lowering.direct(input)) {
             Placed channelsAdjacent = Pipelines.unitAlong(assembly, input, CHANNELS);
             if (!shorter || !lowering.winograd(channelsAdjacent)) {
@@ -79,8 +79,7 @@ public final class Convolutions {
         if (pointwise || !Direct.suits(down(operand), across(operand), weights, conv.groups())) {
             return false;
         }
-        Placed input =
-                Ring.takesPlanes(across(operand)) ? operand : Pipelines.unitAlong(assembly, operand, CHANNELS);
+        Placed input = Ring.takesPlanes(across(operand)) ? operand : Pipelines.unitAlong(assembly, operand, CHANNELS);
         Ring ring = Ring.of(assembly.kernels(), input, across(input), weights.extent(CHANNELS));
         DirectFilters filters = DirectFilters.of(assembly, weights, conv.groups(), ring);
         Destination destination = new Destination(
@@ -119,7 +118,7 @@ public final class Convolutions {
         if (filters == null) {
             return false;
         }
-        
+
         Destination destination =
                 new Destination(assembly, ending, target, channelsLast, false, input.region(), filters.region());
         WinogradInput patches = new WinogradInput(assembly.kernels(), input, down(input), across(input));
@@ -219,9 +218,17 @@ public final class Convolutions {
         if (rows == null) {
             rows = Pipelines.rearrange(assembly, weights, filtersLast).region();
         }
-        Destination destination =
-                new Destination(assembly, ending.withBounds(assembly.constants()), target, channelsLast, isWholeVectors(channels), input.region(), rows);
-        assembly.add("depthwise conv", new ChannelWindow(assembly, MapOp.MULTIPLY_ADD, input, lines(input), rows, destination));
+        Destination destination = new Destination(
+                assembly,
+                ending.withBounds(assembly.constants()),
+                target,
+                channelsLast,
+                isWholeVectors(channels),
+                input.region(),
+                rows);
+        assembly.add(
+                "depthwise conv",
+                new ChannelWindow(assembly, MapOp.MULTIPLY_ADD, input, lines(input), rows, destination));
     }
 
     /** A copy in which each channel stands once for every filter that reads it. */

@@ -69,8 +69,6 @@ final class Direct extends ParallelCommand {
     /** A tile of two vectors that is one position lower, if a line is better covered with some of those. */
     private final @Nullable Kernel low;
 
-    
-
     static boolean suits(Slide down, Slide across, Placed weights, int groups) {
         return across.positions() >= (groups > 1 ? SHORTEST_LINE : LONG_LINE)
                 && down.reach() <= TALLEST_WINDOW
@@ -102,7 +100,7 @@ final class Direct extends ParallelCommand {
                     offsets[place],
                     i -> placeOf(top + i / ring.runs() * down.dilation()) + ring.offset(i % ring.runs(), positions));
         }
-        
+
         for (int column = 0; column < filters.filters(); column += filters.vectors(column) * filters.lanes()) {
             int vectors = filters.vectors(column);
             tall[vectors] = kernel(assembly, HEIGHTS[vectors], vectors);
@@ -151,7 +149,8 @@ final class Direct extends ParallelCommand {
             }
             int row = (image * down.positions() + line) * ring.across.positions() + first;
             // What a group writes beyond its last filter, the next one overwrites.
-            destination.open(frame, scratch, row, count, column, width + Math.floorMod(-filters.filters(), filters.lanes()));
+            destination.open(
+                    frame, scratch, row, count, column, width + Math.floorMod(-filters.filters(), filters.lanes()));
             destination.pointAtStart(scratch.arguments.start, frame, scratch, column, width + filters.lanes());
             scratch.arguments.x.set(lines, 0, 0);
             convolve(frame, scratch, line, set, count);

@@ -38,7 +38,7 @@ abstract sealed class Ring {
     }
 
     /** Whether an input can be read as it lies, with a plane for each channel, as images come. */
-    static boolean takesPlanes( Slide across) {
+    static boolean takesPlanes(Slide across) {
         return across.stride() == 1
                 && across.dilation() == 1
                 && across.step() <= 4
@@ -48,9 +48,7 @@ abstract sealed class Ring {
 
     /** For an input whose channels are adjacent, unless the ring {@link #takesPlanes}. */
     static Ring of(Kernels kernels, Placed input, Slide across, int channels) {
-        return takesPlanes( across)
-                ? new Planes(input, across, channels)
-                : new Blocks(kernels, input, across, channels);
+        return takesPlanes(across) ? new Planes(input, across, channels) : new Blocks(kernels, input, across, channels);
     }
 
     /** Runs in one line of a filter. */
