@@ -39,7 +39,7 @@ final class Warmer implements AutoCloseable {
     private static final int MAX_ROUNDS = 10_000;
 
     /** Warming few at a time gets the first ones, which are asked for first, ready soonest. */
-    private static final int AT_ONCE = 4;
+    private static final int AT_ONCE = 3;
 
     private final VectorSource vectors;
     private final ReentrantLock lock = new ReentrantLock();
@@ -168,7 +168,7 @@ final class Warmer implements AutoCloseable {
                 ? candidate.rounds == FIRST_PATIENCE - 1
                 : allocations.getCurrentThreadAllocatedBytes() == before;
         candidate.rounds++;
-        long pause = (candidate.rounds - EAGER_ROUNDS) * TICK_NANOS / 2;
+        long pause = (candidate.rounds - EAGER_ROUNDS) * TICK_NANOS;
         candidate.due = System.nanoTime() + Math.min(pause, LONGEST_PAUSE_NANOS);
         if (warm && !closed) {
             candidate.slot.replace(candidate.probe.kernel());
