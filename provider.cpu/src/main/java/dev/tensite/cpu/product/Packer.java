@@ -10,10 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings strided matrices into the form of a {@link PanelShape}. */
 final class Packer {
-    /** The rows of a wider matrix lie on different pages, and the prefetcher follows only so many of those at once. */
+    /** The rows of a wider matrix lie on different pages, and are read far faster one after the other. */
     private static final int NARROW = 128;
-
-    private static final int FOLLOWED_ROWS = 32;
 
     private final PanelShape shape;
     private final int rowStride;
@@ -53,21 +51,31 @@ final class Packer {
      */
     void pack(Arguments a, int chunk, int column, int columns) {
         int terms = shape.chunks().size(chunk);
-        int slice = columnStride == 1 && shape.columns() > NARROW ? FOLLOWED_ROWS : terms;
         int streams = shape.geometry().streams();
         int depth = shape.geometry().padTerms(terms) / streams;
-        for (int term = 0; term < terms; term += slice) {
-            int from = a.y.offset + (shape.chunks().start(chunk) + term) * rowStride + column * columnStride;
-            for (int done = 0; done < columns; done += shape.panelWidth()) {
-                int width = shape.width(column + done);
-                a.x.set(a.y.floats, from + done * columnStride, streams * rowStride);
-                a.out.set(a.z.floats, a.z.offset + done * depth + term / streams * width, width);
-                deal(a, Math.min(slice, terms - term), Math.min(width, columns - done));
+        int from = a.y.offset + shape.chunks().start(chunk) * rowStride + column * columnStride;
+        int done = 0;
+        if (copy != null && shape.columns() > NARROW && terms % streams == 0) {
+            int width = shape.panelWidth();
+            a.rows = columns / width;
+            for (int trip = 0; trip < depth; trip++) {
+                for (int stream = 0; stream < streams; stream++) {
+                    a.x.set(a.y.floats, from + (trip * streams + stream) * rowStride, width);
+                    a.out.set(a.z.floats, a.z.offset + stream * a.z.stride + trip * width, depth * width);
+                    copy.run(a);
+                }
             }
+            done = a.rows * width;
+        }
+        for (; done < columns; done += shape.panelWidth()) {
+            int width = shape.width(column + done);
+            a.x.set(a.y.floats, from + done * columnStride, streams * rowStride);
+            a.out.set(a.z.floats, a.z.offset + done * depth, width);
+            deal(a, terms, Math.min(width, columns - done));
         }
     }
 
-    /** Deals some rows of one panel to the streams. */
+    /** Deals the rows of one panel to the streams. */
     private void deal(Arguments a, int terms, int count) {
         int streams = shape.geometry().streams();
         int width = a.out.stride;

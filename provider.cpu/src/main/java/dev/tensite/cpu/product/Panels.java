@@ -25,7 +25,7 @@ public final class Panels {
     private static final int EXACT_TERMS = 256;
 
     /** A product with no more rows than this is one band, whose tasks pack their own panels straight into the cache. */
-    private static final int ONE_BAND = 288;
+    private static final int ONE_BAND = 192;
 
     private final Region region;
     private final PanelShape shape;
@@ -97,8 +97,7 @@ public final class Panels {
         }
         if (packed == null) {
             packed = Region.temporary(false, size);
-            assembly.add(
-                    "pack", new PackPanels(assembly.kernels(), matrices, shape, packed), matrices.region(), packed);
+            assembly.add("pack", new PackPanels(assembly, matrices, shape, packed), matrices.region(), packed);
         }
         return new Panels(packed, shape, spaced(sources.shape(), shape.size()), largest, null);
     }
@@ -159,6 +158,10 @@ public final class Panels {
 
     long largestColumn() {
         return largestColumn;
+    }
+
+    boolean isPackedInCall() {
+        return packer != null || region.isInArena();
     }
 
     boolean isPackedByTasks() {

@@ -25,8 +25,7 @@ public final class Product extends ParallelCommand {
     private final Tiling tiling;
     private final int chunks;
 
-    private final Split rows;
-    private final Split columns;
+    private final Blocking blocking;
 
     /**
      * Makes the next command of an assembly.
@@ -43,22 +42,22 @@ public final class Product extends ParallelCommand {
         PanelShape shape = right.shape();
         chunks = shape.chunks().count();
 
-        Blocking blocking = Blocking.of(batches.rows, right, !left.isInPlace(), batches.count, assembly.threads());
-        rows = blocking.rows();
-        columns = blocking.columns();
-        tiling = new Tiling(assembly.kernels(), shape, rows, left);
+        blocking = Blocking.of(batches.rows, right, !left.isInPlace(), batches.count, assembly.threads());
+        tiling = new Tiling(assembly.kernels(), shape, blocking.rows(), left);
     }
 
     @Override
     protected int tasks() {
-        return batches.count * rows.count() * columns.count();
+        return batches.count * blocking.tasks();
     }
 
     @Override
     protected void runTask(Frame frame, int task, Scratch scratch) {
-        int batch = task / columns.count() / rows.count();
-        int band = task / columns.count() % rows.count();
-        int strip = task % columns.count();
+        Split rows = blocking.rows();
+        Split columns = blocking.columns();
+        int batch = task / blocking.tasks();
+        int band = blocking.band(task % blocking.tasks());
+        int strip = blocking.strip(task % blocking.tasks());
         int row = rows.start(band);
         int height = rows.size(band);
         int column = columns.start(strip);
@@ -73,7 +72,7 @@ public final class Product extends ParallelCommand {
         a.adds = destination.pointAtAddend(a.z, frame, resultRow, resultColumn);
 
         for (int chunk = 0; chunk < chunks; chunk++) {
-            if (chunks > 1 || !scratch.holdsLeft(frame, task / columns.count())) {
+            if (chunks > 1 || !scratch.holdsLeft(frame, batch * rows.count() + band)) {
                 tiling.load(frame, scratch, left, batch, row, height, chunk);
             }
             if (chunk == 1 && !longSums) {
