@@ -64,6 +64,9 @@ final class Container implements AutoCloseable {
         properties.put("felix.bootdelegation.implicit", "false");
         // Felix's HTTP service would otherwise open port 8080 on every interface as soon as its bundle starts.
         properties.put("org.apache.felix.http.require.config", "true");
+        // Both make a start quicker: a dozen bundles do not repay a pool of threads, and the usual buffer is 4 kB.
+        properties.put("felix.resolver.parallelism", "1");
+        properties.put("felix.cache.bufsize", "65536");
         // Felix would print to standard output. Its errors reach us as exceptions and events.
         properties.put("felix.log.level", "0");
         // Declarative Services prints stack traces, which the command line shows only on request.

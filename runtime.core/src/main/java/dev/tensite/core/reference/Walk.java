@@ -2,7 +2,6 @@ package dev.tensite.core.reference;
 
 import dev.tensite.core.graph.Shapes;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** Steps through the positions of a strided view of flat memory, in the row-major order of the view. */
 final class Walk {
@@ -46,13 +45,17 @@ final class Walk {
 
     /** Walks a dense shape with the given axes, which are in rising order, innermost. */
     static Walk withInnermost(int[] shape, int... axes) {
-        IntStream others = IntStream.range(0, shape.length).filter(axis -> Arrays.binarySearch(axes, axis) < 0);
-        int[] order = IntStream.concat(others, Arrays.stream(axes)).toArray();
         int[] strides = Shapes.strides(shape);
-        return new Walk(
-                Arrays.stream(order).map(axis -> shape[axis]).toArray(),
-                0,
-                Arrays.stream(order).map(axis -> strides[axis]).toArray());
+        int[] orderedShape = new int[shape.length];
+        int[] orderedStrides = new int[shape.length];
+        int outer = 0;
+        for (int axis = 0; axis < shape.length; axis++) {
+            int inner = Arrays.binarySearch(axes, axis);
+            int place = inner < 0 ? outer++ : shape.length - axes.length + inner;
+            orderedShape[place] = shape[axis];
+            orderedStrides[place] = strides[axis];
+        }
+        return new Walk(orderedShape, 0, orderedStrides);
     }
 
     int position() {

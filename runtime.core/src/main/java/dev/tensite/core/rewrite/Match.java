@@ -1,6 +1,7 @@
 package dev.tensite.core.rewrite;
 
 import dev.tensite.ElementType;
+import dev.tensite.TensorMemory;
 import dev.tensite.program.Elementwise.Binary;
 import dev.tensite.program.Fold;
 import dev.tensite.program.Ints;
@@ -44,7 +45,7 @@ final class Match {
     static double number(Value value) {
         boolean single = value.type().size() == 1 && value.type().elementType() == ElementType.FLOAT32;
         return single && value.constant().isPresent()
-                ? value.constant().get().tensor().toFloatArray()[0]
+                ? TensorMemory.floats(value.constant().get().tensor())[0]
                 : Double.NaN;
     }
 

@@ -1,6 +1,8 @@
 package dev.tensite.core.trace;
 
+import dev.tensite.ElementType;
 import dev.tensite.Tensor;
+import dev.tensite.TensorMemory;
 import dev.tensite.TensorType;
 import dev.tensite.core.graph.Literal;
 import dev.tensite.core.reference.Interpreter;
@@ -13,6 +15,7 @@ import dev.tensite.program.Reduce;
 import dev.tensite.program.Reshape;
 import dev.tensite.program.View;
 import dev.tensite.site.CallContext;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -127,11 +130,42 @@ final class Folding {
         if (operation instanceof Reshape) {
             return operands.getFirst().tensor().reshape(result.shape());
         }
+        if (scalesRows()) {
+            return scaledRows();
+        }
         List<Tensor> tensors = new ArrayList<>(operands.size());
         for (Constant operand : operands) {
             tensors.add(operand.tensor());
         }
         return Interpreter.evaluate(operation, tensors, List.of(result), label, CallContext.unobserved())
                 .getFirst();
+    }
+
+    /** This is how a batch norm goes into a convolution, so it meets nearly every weight of such a network. */
+    private boolean scalesRows() {
+        if (operation != Elementwise.Binary.MUL || result.elementType() != ElementType.FLOAT32 || result.rank() < 2) {
+            return false;
+        }
+        TensorType factors = operands.get(1).type();
+        return operands.getFirst().type().equals(result)
+                && factors.rank() == result.rank()
+                && factors.size() == factors.extent(0);
+    }
+
+    /** What the interpreter would give, several times faster. */
+    private Tensor scaledRows() {
+        float[] elements = operands.getFirst().tensor().toFloatArray();
+        float[] factors = operands.get(1).tensor().toFloatArray();
+        int length = elements.length / factors.length;
+        for (int row = 0; row < factors.length; row++) {
+            scale(elements, row * length, (row + 1) * length, factors[row]);
+        }
+        return TensorMemory.adopt(result, MemorySegment.ofArray(elements));
+    }
+
+    private static void scale(float[] elements, int from, int to, float factor) {
+        for (int i = from; i < to; i++) {
+            elements[i] *= factor;
+        }
     }
 }

@@ -135,9 +135,11 @@ final class GraphCompiler {
         // All names come first, because a node may be listed before the one that it reads.
         for (NodeProto node : protos) {
             connect(node.getInputCount() + node.getOutputCount() + node.getAttributeCount());
-            node.getOutputList().stream()
-                    .filter(name -> !name.isEmpty())
-                    .forEach(name -> place.names().define(name, newSlot()));
+            for (String name : node.getOutputList()) {
+                if (!name.isEmpty()) {
+                    place.names().define(name, newSlot());
+                }
+            }
         }
         for (NodeProto node : protos) {
             String label = label(node) + place.path();
@@ -182,13 +184,20 @@ final class GraphCompiler {
             fixed.set(outputs.get(0));
             return;
         }
-        int[] captures = values.values().stream()
-                .filter(Graph.class::isInstance)
-                .flatMapToInt(graph -> Arrays.stream(((Graph) graph).captures().toArray()))
-                .distinct()
-                .toArray();
         int opset = place.opsets().of(operator.domain());
-        steps.add(new Step(operator, opset, label, inputs, outputs, Ints.of(captures), attributes));
+        steps.add(new Step(operator, opset, label, inputs, outputs, capturesOf(values), attributes));
+    }
+
+    private static Ints capturesOf(Map<String, Object> attributes) {
+        int[] captures = {};
+        for (Object value : attributes.values()) {
+            if (value instanceof Graph graph) {
+                captures = IntStream.concat(Arrays.stream(captures), Arrays.stream(graph.captures().toArray()))
+                        .distinct()
+                        .toArray();
+            }
+        }
+        return Ints.of(captures);
     }
 
     private Operator operator(String domain, String name) {

@@ -45,6 +45,10 @@ final class Names {
     }
 
     Ints findAll(List<String> names) {
-        return Ints.of(names.stream().mapToInt(this::find).toArray());
+        int[] found = new int[names.size()];
+        for (int i = 0; i < found.length; i++) {
+            found[i] = find(names.get(i));
+        }
+        return Ints.of(found);
     }
 }

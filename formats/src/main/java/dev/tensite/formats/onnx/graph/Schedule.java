@@ -4,7 +4,6 @@ import dev.tensite.InvalidModelException;
 import dev.tensite.program.Ints;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
@@ -12,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Puts the steps of one graph in an order in which each can run, and drops those that no output needs. */
@@ -63,17 +61,27 @@ final class Schedule {
     }
 
     static List<Step> withoutUnused(List<Step> order, Ints outputs) {
-        Set<Integer> used = Arrays.stream(outputs.toArray()).boxed().collect(Collectors.toCollection(HashSet::new));
+        Set<Integer> used = new HashSet<>();
+        addAll(outputs.toArray(), used);
         List<Step> kept = new ArrayList<>(order.size());
         for (Step step : order.reversed()) {
-            int[] filled = Arrays.stream(step.outputs().toArray())
-                    .map(slot -> used.contains(slot) ? slot : Step.NONE)
-                    .toArray();
-            if (Arrays.stream(filled).anyMatch(slot -> slot != Step.NONE)) {
+            int[] filled = step.outputs().toArray();
+            boolean needed = false;
+            for (int i = 0; i < filled.length; i++) {
+                filled[i] = used.contains(filled[i]) ? filled[i] : Step.NONE;
+                needed |= filled[i] != Step.NONE;
+            }
+            if (needed) {
                 kept.add(step.withOutputs(Ints.of(filled)));
-                Arrays.stream(step.reads()).forEach(used::add);
+                addAll(step.reads(), used);
             }
         }
         return List.copyOf(kept.reversed());
+    }
+
+    private static void addAll(int[] slots, Set<Integer> set) {
+        for (int slot : slots) {
+            set.add(slot);
+        }
     }
 }

@@ -2,7 +2,6 @@ package dev.tensite.formats.onnx.graph;
 
 import dev.tensite.program.Ints;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /**
  * A node with its names resolved to slots.
@@ -17,9 +16,15 @@ record Step(
 
     /** Every slot that must be filled before this step. */
     int[] reads() {
-        return IntStream.concat(Arrays.stream(inputs.toArray()), Arrays.stream(captures.toArray()))
-                .filter(slot -> slot != NONE)
-                .toArray();
+        int[] slots = new int[inputs.size() + captures.size()];
+        int count = 0;
+        for (int slot : inputs.toArray()) {
+            if (slot != NONE) {
+                slots[count++] = slot;
+            }
+        }
+        System.arraycopy(captures.toArray(), 0, slots, count, captures.size());
+        return Arrays.copyOf(slots, count + captures.size());
     }
 
     Step withOutputs(Ints used) {
