@@ -6,9 +6,22 @@ public final class KernelSlot implements Kernel {
     private volatile Kernel current;
     private volatile boolean warm;
 
+    /** Whether the {@link Warmer} has taken it on. */
+    volatile boolean requested;
+
     KernelSlot(KernelSpec spec, Kernel first) {
         this.spec = spec;
         current = first;
+    }
+
+    /** A slot whose better version is worth warming only if it is in use, and not in a hurry. */
+    static KernelSlot offering(KernelSpec spec, Kernel first, Warmer warmer) {
+        KernelSlot slot = new KernelSlot(spec, first);
+        slot.current = arguments -> {
+            warmer.offer(slot);
+            first.run(arguments);
+        };
+        return slot;
     }
 
     KernelSpec spec() {

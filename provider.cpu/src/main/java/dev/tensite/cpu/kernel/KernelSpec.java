@@ -1,6 +1,7 @@
 package dev.tensite.cpu.kernel;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names a kernel. Unless a kind says otherwise, {@code columns} is a whole number of vectors: callers round it up and
@@ -30,6 +31,17 @@ public sealed interface KernelSpec {
     record Tile(int rows, int vectors, int stride) implements KernelSpec {
         public Tile(int rows, int vectors) {
             this(rows, vectors, 0);
+        }
+
+        // Every product of a new shape looks tiles up, and a record's own two methods are slow until compiled.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Tile tile && rows == tile.rows && vectors == tile.vectors && stride == tile.stride;
+        }
+
+        @Override
+        public int hashCode() {
+            return (stride * 31 + vectors) * 31 + rows;
         }
     }
 

@@ -102,7 +102,7 @@ public final class Kernels implements AutoCloseable {
         return slotOf(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors()));
     }
 
-    /** A tile for one stride of its left operand, unless there are many such already. Until it is warm, the general one. */
+    /** A tile for one stride of its left operand, unless there are many such already. It stands on the general one until it has been used and warmed. */
     public Kernel tile(int rows, int vectors, int stride) {
         Kernel general = get(new KernelSpec.Tile(rows, vectors));
         if (stride <= 0 || stride > LONGEST_STRIDE) {
@@ -110,9 +110,13 @@ public final class Kernels implements AutoCloseable {
         }
         KernelSlot special = slots.computeIfAbsent(new KernelSpec.Tile(rows, vectors, stride), spec -> {
             boolean room = specialTiles.getAndUpdate(count -> Math.min(count + 1, SPECIAL_TILES)) < SPECIAL_TILES;
-            return room ? create(spec, warmer == null ? first.apply(spec) : general) : null;
+            return room ? onDemand(spec, general) : null;
         });
         return special != null ? special : general;
+    }
+
+    private KernelSlot onDemand(KernelSpec spec, Kernel general) {
+        return warmer == null ? create(spec, first.apply(spec)) : KernelSlot.offering(spec, general, warmer);
     }
 
     private KernelSlot create(KernelSpec spec, Kernel cold) {
@@ -164,7 +168,11 @@ public final class Kernels implements AutoCloseable {
      * the compilers from everything else for many seconds.
      */
     public boolean awaitWarm(Duration timeout) throws InterruptedException {
-        return warmer == null || warmer.await(timeout);
+        if (warmer == null) {
+            return true;
+        }
+        slots.values().stream().filter(slot -> isVectorised(slot.spec())).forEach(warmer::add);
+        return warmer.await(timeout);
     }
 
     @Override

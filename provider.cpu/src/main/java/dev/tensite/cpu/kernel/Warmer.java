@@ -41,11 +41,18 @@ final class Warmer implements AutoCloseable {
     /** Warming few at a time gets the first ones, which are asked for first, ready soonest. */
     private static final int AT_ONCE = 3;
 
+    /** Kernels that gain little are taken so many at a time, and the compiler then leaves the processors alone for a while. */
+    private static final int OFFERS_AT_ONCE = 2;
+
+    private static final long REST_NANOS = 1_000_000_000;
+
     private final VectorSource vectors;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition idle = lock.newCondition();
     private final List<KernelSlot> waiting = new ArrayList<>();
-    private @Nullable Thread thread;
+    private volatile @Nullable Thread thread;
+    private volatile long restEnd = System.nanoTime();
+    private volatile int offersLeft = OFFERS_AT_ONCE;
     private volatile boolean closed;
     private volatile boolean allWarm = true;
 
@@ -69,6 +76,10 @@ final class Warmer implements AutoCloseable {
     void add(KernelSlot slot) {
         lock.lock();
         try {
+            if (slot.requested) {
+                return;
+            }
+            slot.requested = true;
             waiting.add(slot);
             if (thread == null && !closed) {
                 thread = Daemons.create("tensite-cpu-warm-up", this::warmAll);
@@ -77,6 +88,26 @@ final class Warmer implements AutoCloseable {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** Adds a kernel that can wait, if it is time for one. Otherwise this is cheap, and to be repeated. */
+    void offer(KernelSlot slot) {
+        if (slot.requested || (offersLeft == 0 && !isRested()) || !lock.tryLock()) {
+            return;
+        }
+        try {
+            int left = isRested() ? OFFERS_AT_ONCE : offersLeft;
+            if (left > 0 && !slot.requested) {
+                offersLeft = left - 1;
+                add(slot);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean isRested() {
+        return thread == null && System.nanoTime() - restEnd > 0;
     }
 
     boolean await(Duration timeout) throws InterruptedException {
@@ -152,6 +183,7 @@ final class Warmer implements AutoCloseable {
     private void finish() {
         lock.lock();
         try {
+            restEnd = System.nanoTime() + REST_NANOS;
             thread = null;
             idle.signalAll();
         } finally {

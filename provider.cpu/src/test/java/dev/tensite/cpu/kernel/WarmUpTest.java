@@ -3,8 +3,12 @@ package dev.tensite.cpu.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -12,20 +16,41 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WarmUpTest {
     private static final Geometry GEOMETRY = Geometry.of(8);
 
+    private record Source(Function<KernelSpec, Kernel> kernels) implements VectorSource {
+        @Override
+        public int lanes() {
+            return GEOMETRY.lanes();
+        }
+
+        @Override
+        public Kernel create(KernelSpec spec) {
+            return kernels.apply(spec);
+        }
+    }
+
+    @Test
+    void aTileForOneStrideIsWarmedOnceItIsUsedOrAwaited() throws InterruptedException {
+        BlockingQueue<KernelSpec> made = new LinkedBlockingQueue<>();
+        try (Kernels kernels = Kernels.warming(new Source(spec -> {
+            made.add(spec);
+            return _ -> {};
+        }))) {
+            int vectors = GEOMETRY.tileVectors();
+            var _ = kernels.tile(6, vectors, 100);
+            kernels.tile(6, vectors, 200).run(new Arguments());
+            assertThat(List.of(made.take(), made.take()))
+                    .containsExactly(new KernelSpec.Tile(6, vectors), new KernelSpec.Tile(6, vectors, 200));
+
+            assertThat(kernels.awaitWarm(Duration.ofMinutes(1))).isTrue();
+            assertThat(made).containsExactly(new KernelSpec.Tile(6, vectors, 100));
+        }
+    }
+
     @Test
     void aKernelThatKeepsAllocatingIsReplacedByAFreshCopy() throws InterruptedException {
         AtomicInteger copies = new AtomicInteger();
-        VectorSource vectors = new VectorSource() {
-            @Override
-            public int lanes() {
-                return GEOMETRY.lanes();
-            }
-
-            @Override
-            public Kernel create(KernelSpec spec) {
-                return copies.incrementAndGet() == 1 ? a -> a.offsets = new int[1] : a -> a.depth = -1;
-            }
-        };
+        VectorSource vectors =
+                new Source(_ -> copies.incrementAndGet() == 1 ? a -> a.offsets = new int[1] : a -> a.depth = -1);
         KernelSlot slot = new KernelSlot(new KernelSpec.RowNorm(), _ -> {});
         try (Warmer warmer = new Warmer(vectors)) {
             warmer.add(slot);
