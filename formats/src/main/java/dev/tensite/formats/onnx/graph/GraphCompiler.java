@@ -192,7 +192,9 @@ final class GraphCompiler {
         int[] captures = {};
         for (Object value : attributes.values()) {
             if (value instanceof Graph graph) {
-                captures = IntStream.concat(Arrays.stream(captures), Arrays.stream(graph.captures().toArray()))
+                captures = IntStream.concat(
+                                Arrays.stream(captures),
+                                Arrays.stream(graph.captures().toArray()))
                         .distinct()
                         .toArray();
             }
