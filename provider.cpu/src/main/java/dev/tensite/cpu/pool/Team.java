@@ -1,7 +1,7 @@
 package dev.tensite.cpu.pool;
 
+import java.util.Arrays;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -11,17 +11,18 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each seat starts on its own share of the tasks, so that successive jobs find their data in the same core's cache,
  * and then takes what is left of the other shares.
+ *
+ * <p>Each cache line that threads hand to one another can take 200 ns, so a job starts and ends through few of them.
  */
 public final class Team<C> {
-    /** Keeps the counters of two shares out of one cache line. */
+    /** Gives each share's counter a cache line of its own, apart also from the array's length. */
     private static final int SPACING = 32;
 
     private final Workers workers;
     private final int seats;
     private final AtomicIntegerArray nextTask;
+    private final Offer[] offers;
     private final @Nullable Worker[] asked;
-    private final AtomicInteger nextSeat = new AtomicInteger();
-    private final AtomicInteger unfinished = new AtomicInteger();
     private volatile @Nullable Throwable failure;
     private volatile @Nullable Thread waiter;
 
@@ -31,11 +32,16 @@ public final class Team<C> {
     private int tasks;
     private int shares;
 
+    /** Asks a worker to take a seat. */
+    record Offer(Team<?> team, int seat) {}
+
     public Team(Workers workers, int seats) {
         this.workers = workers;
         this.seats = seats;
-        nextTask = new AtomicIntegerArray(seats * SPACING);
+        nextTask = new AtomicIntegerArray(counter(seats));
         asked = new Worker[seats];
+        offers = new Offer[seats];
+        Arrays.setAll(offers, seat -> new Offer(this, seat));
     }
 
     public int seats() {
@@ -61,7 +67,7 @@ public final class Team<C> {
         tasks = count;
         shares = threads;
         for (int share = 0; share < threads; share++) {
-            nextTask.set(share * SPACING, firstTask(share));
+            nextTask.setPlain(counter(share), firstTask(share));
         }
         int helpers = recruit(threads - 1);
         work(0);
@@ -71,67 +77,65 @@ public final class Team<C> {
         rethrow();
     }
 
+    private static int counter(int share) {
+        return (share + 1) * SPACING;
+    }
+
     private int firstTask(int share) {
         return (int) ((long) tasks * share / shares);
     }
 
     private int recruit(int wanted) {
-        nextSeat.set(1);
         int spare = workers.spare();
         Worker[] candidates = workers.atLeast(spare);
         int count = 0;
         for (int i = 0; i < Math.min(spare, candidates.length) && count < wanted; i++) {
-            if (candidates[i].offer(this)) {
-                asked[count++] = candidates[i];
+            if (candidates[i].offer(offers[count + 1])) {
+                asked[++count] = candidates[i];
             }
         }
         return count;
     }
 
     private void dismiss(int helpers) {
-        int accepted = 0;
-        for (int i = 0; i < helpers; i++) {
-            accepted += Objects.requireNonNull(asked[i]).retract(this) ? 0 : 1;
-            asked[i] = null;
+        for (int seat = 1; seat <= helpers; seat++) {
+            Objects.requireNonNull(asked[seat]).retract(offers[seat]);
         }
-        if (unfinished.addAndGet(accepted) == 0) {
-            return;
+        for (int seat = 1; seat <= helpers; seat++) {
+            await(Objects.requireNonNull(asked[seat]));
+            asked[seat] = null;
         }
-        long start = System.nanoTime();
-        while (Worker.linger(start, true)) {
-            if (unfinished.get() == 0) {
-                return;
-            }
-        }
-        waiter = Thread.currentThread();
-        // Helpers write to the call's memory, so even an interrupted caller has to wait for them.
-        while (unfinished.get() != 0) {
-            LockSupport.park(this);
-        }
-        waiter = null;
     }
 
-    void help() {
-        work(nextSeat.getAndIncrement());
+    private void await(Worker helper) {
+        long start = System.nanoTime();
+        while (helper.worksFor(this)) {
+            if (!Worker.linger(start, true)) {
+                waiter = Thread.currentThread();
+                // Helpers write to the call's memory, so even an interrupted caller has to wait for them.
+                while (helper.worksFor(this)) {
+                    LockSupport.park(this);
+                }
+                waiter = null;
+            }
+        }
     }
 
     void helperDone() {
-        if (unfinished.decrementAndGet() == 0) {
-            LockSupport.unpark(waiter);
-        }
+        LockSupport.unpark(waiter);
     }
 
-    private void work(int seat) {
+    void work(int seat) {
         Job<C> work = Objects.requireNonNull(job);
         C argument = Objects.requireNonNull(context);
         try {
             for (int i = 0; i < shares; i++) {
                 int share = (seat + i) % shares;
                 int end = firstTask(share + 1);
-                int task = nextTask.getAndIncrement(share * SPACING);
+                int task = nextTask.getAndIncrement(counter(share));
                 while (task < end && failure == null) {
                     work.run(argument, task, seat);
-                    task = nextTask.getAndIncrement(share * SPACING);
+                    task = nextTask.getAndIncrement(counter(share));
                 }
             }
         } catch (RuntimeException | Error e) {

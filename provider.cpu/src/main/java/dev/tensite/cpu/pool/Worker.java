@@ -18,9 +18,8 @@ final class Worker {
     private static final long PATIENCE_NANOS = 2_000_000;
 
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
-    private static final Object BUSY = new Object();
 
-    /** Null when free, a team while its offer stands, and {@link #BUSY} once that was accepted. */
+    /** Null when free, an offer while it stands, and the offer's team once it was accepted. */
     private final AtomicReference<@Nullable Object> mailbox = new AtomicReference<>();
 
     private final BooleanSupplier inCall;
@@ -40,8 +39,8 @@ final class Worker {
     }
 
     /** Asks for help, unless the worker is taken. */
-    boolean offer(Team<?> team) {
-        if (!mailbox.compareAndSet(null, team)) {
+    boolean offer(Team.Offer offer) {
+        if (!mailbox.compareAndSet(null, offer)) {
             return false;
         }
         if (parked) {
@@ -51,8 +50,12 @@ final class Worker {
     }
 
     /** Takes an offer back, unless it was accepted. */
-    boolean retract(Team<?> team) {
-        return mailbox.compareAndSet(team, null);
+    void retract(Team.Offer offer) {
+        mailbox.compareAndSet(offer, null);
+    }
+
+    boolean worksFor(Team<?> team) {
+        return team.equals(mailbox.get());
     }
 
     void stop() {
@@ -90,13 +93,12 @@ final class Worker {
     }
 
     private boolean acceptOffer() {
-        if (!(mailbox.get() instanceof Team<?> team) || !mailbox.compareAndSet(team, BUSY)) {
+        if (!(mailbox.get() instanceof Team.Offer offer) || !mailbox.compareAndSet(offer, offer.team())) {
             return false;
         }
-        team.help();
-        // Free before the caller goes on, or its next job would find this worker taken.
+        offer.team().work(offer.seat());
         mailbox.set(null);
-        team.helperDone();
+        offer.team().helperDone();
         return true;
     }
 
