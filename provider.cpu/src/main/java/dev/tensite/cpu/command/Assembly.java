@@ -14,8 +14,11 @@ import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Region;
 import dev.tensite.program.Node;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the commands of one program and the memory that they need. */
@@ -26,6 +29,7 @@ public final class Assembly {
     private final Lifetimes lifetimes = new Lifetimes();
     private final List<Script.Line> attaching = new ArrayList<>();
     private List<Script.Line> lines = new ArrayList<>();
+    private final Map<Object, Placed> derived = new HashMap<>();
     private @Nullable Node node;
     private int position;
 
@@ -67,6 +71,16 @@ public final class Assembly {
         return allocate(type, shape, Axes.natural(shape.length));
     }
 
+    /** A value that several commands may want, such as a copy in another layout. The first to ask has it computed. */
+    public Placed once(Object key, Supplier<Placed> maker) {
+        Placed value = derived.get(key);
+        if (value == null) {
+            value = maker.get();
+            derived.put(key, value);
+        }
+        return value;
+    }
+
     /** Declares regions that the next command reads or writes. */
     public void use(Region... regions) {
         for (Region region : regions) {
@@ -105,7 +119,10 @@ public final class Assembly {
         List<Script.Line> outer = lines;
         lines = new ArrayList<>();
         int start = ++position;
+        // Regions change from trip to trip, and there may be no trip.
+        derived.clear();
         body.run();
+        derived.clear();
         lifetimes.repeat(start, position);
         Script script = new Script(lines);
         lines = outer;

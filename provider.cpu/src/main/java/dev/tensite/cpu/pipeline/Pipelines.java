@@ -61,7 +61,10 @@ public final class Pipelines {
 
     /** The value itself if neighbours along the axis are adjacent, else a copy in which they are. */
     public static Placed unitAlong(Assembly assembly, Placed value, int axis) {
-        return value.layout().isUnit(axis) ? value : rearrange(assembly, value, Axes.withLast(value.rank(), axis));
+        return value.layout().isUnit(axis)
+                ? value
+                : assembly.once(
+                        List.of(value, axis), () -> rearrange(assembly, value, Axes.withLast(value.rank(), axis)));
     }
 
     /** Appends a command that computes an expression into {@code target}. */

@@ -14,6 +14,9 @@ public final class Tiling {
     /** Elements of the panels that stay in the second-level cache while all rows pass them. */
     static final int GROUP = 49_152;
 
+    /** So few rows are soon past a group, and then do better with a smaller one. */
+    private static final int FEW_ROWS = 32;
+
     private static final int WORTH_A_KERNEL = 1 << 14;
     private static final int SHORT_ROW = 128;
 
@@ -40,7 +43,8 @@ public final class Tiling {
         this.shape = shape;
         panelWidth = shape.panelWidth();
         gap = shape.gap();
-        group = Math.max(1, GROUP / (shape.chunks().step() * panelWidth)) * panelWidth;
+        int elements = rows.total() <= FEW_ROWS ? GROUP / 2 : GROUP;
+        group = Math.max(1, elements / (shape.chunks().step() * panelWidth)) * panelWidth;
         int lanes = shape.geometry().lanes();
         tileRows = shape.geometry().tileRows(panelWidth / lanes);
         int lastWidth = shape.width((shape.columns() - 1) / panelWidth * panelWidth);
