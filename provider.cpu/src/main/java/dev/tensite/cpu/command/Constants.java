@@ -13,6 +13,7 @@ import dev.tensite.cpu.memory.Weights;
 import dev.tensite.program.Constant;
 import dev.tensite.program.Program;
 import dev.tensite.program.Scope;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -93,9 +94,13 @@ public final class Constants {
 
     /** A scalar that is no part of the program. */
     public static Placed of(float value) {
-        float[] array = new float[1 + Block.SLACK];
-        array[0] = value;
-        return new Placed(Region.of(array, 0, 1), ElementType.FLOAT32, Layout.rowMajor());
+        return row(value).with(Layout.rowMajor());
+    }
+
+    /** The same for several numbers. */
+    public static Placed row(float... values) {
+        Region region = Region.of(Arrays.copyOf(values, values.length + Block.SLACK), 0, values.length);
+        return new Placed(region, ElementType.FLOAT32, Layout.rowMajor(values.length));
     }
 
     /**

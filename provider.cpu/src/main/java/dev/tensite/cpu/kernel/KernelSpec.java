@@ -15,6 +15,15 @@ public sealed interface KernelSpec {
      */
     record Mapping(MapOp op, boolean scalars) implements KernelSpec {}
 
+    /**
+     * {@code out = (round(clamp(x / y0, y1, y2)) + y3) * y4} for each element, or y5 where x is NaN. The six numbers lie side
+     * by side in y. The bounds and y3 are small, and y3 is whole.
+     */
+    record Quantise() implements KernelSpec {}
+
+    /** Fills each row of out with the first element of that row of x. */
+    record Fill() implements KernelSpec {}
+
     /** Copies rows of x that are a few vectors long to out. */
     record Strip(int vectors) implements KernelSpec {
         public static final int MOST_VECTORS = 4;

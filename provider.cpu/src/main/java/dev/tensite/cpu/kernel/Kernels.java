@@ -143,6 +143,8 @@ public final class Kernels implements AutoCloseable {
         specs.add(new KernelSpec.Direct(6, 2, 2, 7));
         specs.add(new KernelSpec.Direct(3, 3, 2, 7));
         specs.addAll(KernelSpec.Filter.ALL);
+        specs.add(new KernelSpec.Quantise());
+        specs.add(new KernelSpec.Fill());
         specs.add(new KernelSpec.Spread());
         specs.add(new KernelSpec.Collect());
         specs.add(new KernelSpec.RowSoftmax());

@@ -9,6 +9,9 @@ public enum MapOp {
     ROUND(1),
     SQRT(1),
     EXP(1),
+    EXPM1(1),
+    LOG(1),
+    LOG1P(1),
     TANH(1),
     ERF(1),
     SIGMOID(1),
@@ -43,16 +46,13 @@ public enum MapOp {
     ADD_RAISE(3),
     /** {@code x * min(max(x + y, 0), z)} for a z that is not NaN, as in hard swish. */
     HARD_GATE(3),
-    /** {@code x + y + z}. */
-    ADD_BOTH(3),
-    /** {@code x - y - z}. */
-    SUB_BOTH(3),
+    /** {@code x * min(max(x * y + z, 0), 1)}, the other spelling of hard swish. */
+    RAMP_GATE(3),
+    /** {@code x * y} where x is negative, else x. */
+    LEAKY(2),
     /** y where x is not zero, else z. */
     SELECT(3),
 
-    EXPM1(1, false),
-    LOG(1, false),
-    LOG1P(1, false),
     SIN(1, false),
     COS(1, false),
     ATAN(1, false),
@@ -78,7 +78,7 @@ public enum MapOp {
     /** Whether y and z are so often single numbers that there is a kernel for that. */
     public boolean hasScalarForm() {
         return switch (this) {
-            case ADD, MUL, DIV, MULTIPLY_ADD, CLAMP, RAISE, HARD_GATE -> true;
+            case ADD, MUL, DIV, MULTIPLY_ADD, CLAMP, RAISE, HARD_GATE, RAMP_GATE, LEAKY -> true;
             default -> false;
         };
     }

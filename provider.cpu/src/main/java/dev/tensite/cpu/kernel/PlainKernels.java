@@ -1,6 +1,7 @@
 package dev.tensite.cpu.kernel;
 
 import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
 
 /** Every kernel on plain loops: for the first calls, and for JVMs that cannot compile vector code. */
 final class PlainKernels {
@@ -12,6 +13,8 @@ final class PlainKernels {
         return switch (spec) {
             case KernelSpec.Mapping mapping ->
                 Template.instantiate(MethodHandles.lookup(), Template.codeOf(MAPPING), mapping);
+            case KernelSpec.Quantise _ -> PlainKernels::quantise;
+            case KernelSpec.Fill _ -> PlainKernels::fill;
             case KernelSpec.Strip strip -> a -> copy(a, strip.vectors() * geometry.lanes());
             case KernelSpec.Tile tile -> new PlainTile(tile.vectors() * geometry.lanes(), geometry.streams());
             case KernelSpec.Direct direct -> new PlainDirect(direct, geometry.lanes());
@@ -31,6 +34,25 @@ final class PlainKernels {
         for (int row = 0; row < a.rows; row++) {
             int to = a.out.offset + row * a.out.stride;
             System.arraycopy(a.x.floats, a.x.offset + row * a.x.stride, a.out.floats, to, length);
+        }
+    }
+
+    private static void fill(Arguments a) {
+        for (int row = 0; row < a.rows; row++) {
+            int to = a.out.offset + row * a.out.stride;
+            Arrays.fill(a.out.floats, to, to + a.columns, a.x.floats[a.x.offset + row * a.x.stride]);
+        }
+    }
+
+    private static void quantise(Arguments a) {
+        float[] y = a.y.floats;
+        int at = a.y.offset;
+        for (int row = 0; row < a.rows; row++) {
+            for (int i = 0; i < a.columns; i++) {
+                float steps = a.x.floats[a.x.offset + row * a.x.stride + i] / y[at];
+                float whole = (float) Math.rint(Math.clamp(steps, y[at + 1], y[at + 2])) + y[at + 3];
+                a.out.floats[a.out.offset + row * a.out.stride + i] = Float.isNaN(steps) ? y[at + 5] : whole * y[at + 4];
+            }
         }
     }
 

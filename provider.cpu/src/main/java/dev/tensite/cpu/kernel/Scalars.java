@@ -38,10 +38,10 @@ public final class Scalars {
             case LESS_EQUAL -> (x, y, _) -> x <= y ? 1 : 0;
             case MULTIPLY_ADD -> (x, y, z) -> x * y + z;
             case CLAMP -> (x, y, z) -> Math.min(Math.max(x, y), z);
-            case ADD_BOTH -> (x, y, z) -> x + y + z;
-            case SUB_BOTH -> (x, y, z) -> x - y - z;
             case ADD_RAISE -> (x, y, z) -> Math.max(x + y, z);
             case HARD_GATE -> (x, y, z) -> x * Math.min(Math.max(x + y, 0), z);
+            case RAMP_GATE -> (x, y, z) -> x * Math.min(Math.max(x * y + z, 0), 1);
+            case LEAKY -> (x, y, _) -> x < 0 ? x * y : x;
             case RAISE -> (x, y, _) -> Math.max(x, y);
             case SELECT -> (x, y, z) -> x == 0 ? z : y;
             case EXPM1 -> (x, _, _) -> (float) Math.expm1(x);

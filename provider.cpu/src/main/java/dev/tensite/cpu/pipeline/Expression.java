@@ -83,6 +83,10 @@ public final class Expression {
         return new Expression(false, null, op, null, List.of(argument), scalars);
     }
 
+    static Expression withScalars(Kernel kernel, Expression argument, Placed numbers) {
+        return new Expression(false, null, null, kernel, List.of(argument), List.of(numbers));
+    }
+
     boolean isTile() {
         return operand == null && arguments.isEmpty();
     }

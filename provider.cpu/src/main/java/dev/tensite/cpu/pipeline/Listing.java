@@ -27,7 +27,7 @@ final class Listing {
 
     Listing(Assembly assembly, Expression expression) {
         this.assembly = assembly;
-        Expression root = Peepholes.simplify(expression, assembly.constants());
+        Expression root = Peepholes.simplify(Quantisers.join(expression, assembly), assembly.constants());
         if (root.arguments.isEmpty()) {
             root = root.wide ? Expression.apply(WideKernels.COPY, true, root) : Expression.apply(MapOp.COPY, root);
         }
@@ -127,12 +127,12 @@ final class Listing {
     Pipeline toPipeline(Region target, Layout[] layouts) {
         Matrix[] streams = new Matrix[operands.size()];
         for (int i = 0; i < streams.length; i++) {
-            streams[i] = new Matrix(operands.get(i).region(), layouts[i + 1]);
+            streams[i] = new Matrix(assembly.kernels(), operands.get(i).region(), layouts[i + 1]);
             assembly.use(operands.get(i).region());
         }
         scalars.forEach(assembly::use);
         assembly.use(target);
-        Matrix result = new Matrix(target, layouts[0]);
+        Matrix result = new Matrix(assembly.kernels(), target, layouts[0]);
         return new Pipeline(assembly.geometry(), streams, result, steps, registers, wide, layouts[0].extent(-1));
     }
 }

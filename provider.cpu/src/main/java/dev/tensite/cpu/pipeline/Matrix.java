@@ -1,10 +1,15 @@
 package dev.tensite.cpu.pipeline;
 
+import dev.tensite.cpu.kernel.Arguments;
 import dev.tensite.cpu.kernel.Block;
+import dev.tensite.cpu.kernel.Kernel;
+import dev.tensite.cpu.kernel.KernelSpec;
+import dev.tensite.cpu.kernel.Kernels;
 import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Region;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** An operand or the result of a pipeline, seen as a matrix whose rows need not be evenly spaced. */
 final class Matrix {
@@ -17,13 +22,17 @@ final class Matrix {
 
     private final int rowStride;
 
+    /** Set if each row is one float, repeated. */
+    private final @Nullable Kernel fill;
+
     /** The last axis of {@code layout} gives the columns, and all others the rows. */
-    Matrix(Region region, Layout layout) {
+    Matrix(Kernels kernels, Region region, Layout layout) {
         this.region = region;
         rows = layout.leading(layout.rank() - 1).merged();
         columnStride = layout.extent(-1) == 1 ? 1 : layout.stride(-1);
         run = rows.extent(-1);
         rowStride = rows.stride(-1);
+        fill = columnStride == 0 && !isRepeated() && !isWide() ? kernels.get(new KernelSpec.Fill()) : null;
     }
 
     boolean isWide() {
@@ -61,6 +70,21 @@ final class Matrix {
     /** Points a block at a dense matrix, cut into rows of another width. */
     void pointFlat(Block block, Frame frame, int index, int width) {
         region.point(block, frame, rows.offset() + index, width);
+    }
+
+    /** Copies rows into a block whose rows are whole vectors. */
+    void load(Arguments a, Block block, Frame frame, int row, int count, int column, int columns) {
+        if (fill == null) {
+            transfer(true, block, frame, row, count, column, columns);
+            return;
+        }
+        a.columns = block.stride;
+        for (int done = 0; done < count; done += a.rows) {
+            a.rows = Math.min(count - done, run - (row + done) % run);
+            region.point(a.x, frame, rows.offsetOf(row + done), rowStride);
+            a.out.set(block.floats, block.offset + done * block.stride, block.stride);
+            fill.run(a);
+        }
     }
 
     /** Copies rows into a block, or out of it. */

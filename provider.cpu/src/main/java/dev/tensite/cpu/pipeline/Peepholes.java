@@ -64,6 +64,9 @@ final class Peepholes {
     }
 
     private Expression simplify(Expression step) {
+        if (step.op == MapOp.SELECT) {
+            return leaky(step);
+        }
         if (step.op == null || step.op.arity() != 2) {
             return step;
         }
@@ -76,6 +79,18 @@ final class Peepholes {
             case POW -> power(step, x, valueOf(y));
             default -> step;
         };
+    }
+
+    private Expression leaky(Expression select) {
+        Expression test = select.arguments.get(0);
+        Expression product = select.arguments.get(1);
+        Expression x = select.arguments.get(2);
+        boolean matches = absorbs(test, MapOp.LESS)
+                && absorbs(product, MapOp.MUL)
+                && test.arguments.getFirst().equals(x)
+                && product.arguments.getFirst().equals(x)
+                && valueOf(test.arguments.get(1)) == 0;
+        return matches ? Expression.apply(MapOp.LEAKY, x, product.arguments.get(1)) : select;
     }
 
     private boolean absorbs(Expression argument, MapOp op) {
@@ -131,6 +146,11 @@ final class Peepholes {
             return null;
         }
         Expression sum = gate.arguments.getFirst();
+        if (absorbs(sum, MapOp.MULTIPLY_ADD)
+                && sum.arguments.getFirst().equals(value)
+                && valueOf(gate.arguments.get(2)) == 1) {
+            return Expression.apply(MapOp.RAMP_GATE, value, sum.arguments.get(1), sum.arguments.get(2));
+        }
         return absorbs(sum, MapOp.ADD) && sum.arguments.getFirst().equals(value)
                 ? Expression.apply(MapOp.HARD_GATE, value, sum.arguments.get(1), gate.arguments.get(2))
                 : null;

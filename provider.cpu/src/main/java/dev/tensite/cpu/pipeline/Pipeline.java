@@ -143,7 +143,7 @@ public final class Pipeline {
             Matrix operand = operands[slot];
             if (!operand.isRepeated() && !operand.point(blocks[slot], frame, row, rows, column)) {
                 pointAtRegister(scratch, blocks, slot, padded);
-                operand.transfer(true, blocks[slot], frame, row, rows, column, count);
+                operand.load(scratch.step(0), blocks[slot], frame, row, rows, column, count);
             }
         }
         int last = registers.length - 1;

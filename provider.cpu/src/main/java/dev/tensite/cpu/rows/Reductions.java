@@ -34,6 +34,7 @@ public final class Reductions {
 
     private static final int LONGEST_COLUMN = 256;
     private static final int WIDEST_STRIP = 1024;
+    private static final int JOINED_WIDTH = 256;
 
     private Reductions() {}
 
@@ -96,6 +97,10 @@ public final class Reductions {
     /** Folds the line that begins at each element of {@code starts}, giving the results side by side. */
     private static Region fold(Assembly assembly, Fold fold, Placed starts, Layout line) {
         boolean along = line.isUnit(0);
+        int joined = along ? 1 : joinable(starts, line);
+        if (joined > 1) {
+            return foldJoined(assembly, fold, starts, line, joined);
+        }
         Split parts = Split.atMost(line.extent(0), along ? LONGEST_ROW : LONGEST_COLUMN, along ? 2 * Block.SLACK : 1);
         boolean wide = starts.region().isWide();
         int count = starts.size();
@@ -119,6 +124,25 @@ public final class Reductions {
                 ? Layout.rowMajor(count, parts.count())
                 : Layout.rowMajor(parts.count(), count).select(1, 0);
         return fold(assembly, fold, new Placed(results, starts.type(), partial.select(0)), partial.select(1));
+    }
+
+    /** How many narrow rows without gaps can be taken as one. With few sums, each has to wait for its last step. */
+    private static int joinable(Placed starts, Layout line) {
+        int width = starts.extent(-1);
+        int count = line.stride(0) == width && line.extent(0) > LONGEST_COLUMN ? JOINED_WIDTH / width : 1;
+        while (count > 1 && line.extent(0) % count != 0) {
+            count--;
+        }
+        return count;
+    }
+
+    private static Region foldJoined(Assembly assembly, Fold fold, Placed starts, Layout line, int joined) {
+        int width = starts.extent(-1);
+        Layout wide = starts.layout().slice(starts.rank() - 1, 0, joined * width);
+        Layout shorter = Layout.rowMajor(line.extent(0) / joined, joined * width).select(0);
+        Region partial = fold(assembly, fold, starts.with(wide), shorter);
+        Layout rest = Layout.rowMajor(starts.size() / width, joined, width);
+        return fold(assembly, fold, new Placed(partial, starts.type(), rest.select(0, 2)), rest.select(1));
     }
 
     /** Folds parts of lines whose elements are adjacent. Results are {@code [lines, parts]}. */

@@ -6,9 +6,24 @@ import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.simd.Routine.Rows;
 
-/** Writes a {@link KernelSpec.Strip} of any width. */
+/** Writes a {@link KernelSpec.Strip} of any width, and {@link KernelSpec.Fill}. */
 final class StripWriter {
     private StripWriter() {}
+
+    
+    static Kernel fill() {
+        return Routine.define("Fill", code -> {
+            Rows x = code.rows("x");
+            Rows out = code.rows("out");
+            Index rows = code.argument("rows");
+            Index columns = code.argument("columns");
+            code.loop(Index.of(0), rows, 1, row -> {
+                Lanes value = code.hold(Routine.broadcast(x, x.offset().plus(row.times(x.stride()))));
+                Index to = code.let(out.offset().plus(row.times(out.stride())));
+                code.loop(Index.of(0), columns, LANES, column -> code.store(out, to.plus(column), value));
+            });
+        });
+    }
 
     static Kernel kernel(KernelSpec.Strip strip) {
         return Routine.define("Strip" + strip.vectors(), code -> {

@@ -33,6 +33,8 @@ public final class VectorKernels implements VectorSource {
         return switch (spec) {
             case KernelSpec.Mapping mapping ->
                 Inliner.kernel(VectorMapping.class, mapping, VectorMath.of(mapping.op()));
+            case KernelSpec.Quantise _ -> Inliner.kernel(VectorQuantise.class, spec);
+            case KernelSpec.Fill _ -> StripWriter.fill();
             case KernelSpec.Strip strip -> StripWriter.kernel(strip);
             case KernelSpec.Tile tile -> TileWriter.kernel(tile);
             case KernelSpec.Direct direct -> DirectWriter.kernel(direct);

@@ -7,6 +7,7 @@ import dev.tensite.cpu.kernel.MapOp;
 import java.io.Serializable;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 
 /** The meaning of each {@link MapOp} for a vector. */
@@ -18,6 +19,7 @@ final class VectorMath {
     private static final int EXPONENT_BIAS = 127;
     private static final int EXPONENT_BITS = 0x7F80_0000;
     private static final int FRACTION_BITS = 23;
+    private static final int ROOT_HALF_BITS = 0x3F35_04F3;
     private static final float LOG2_E = 1.442695f;
 
     /** ln 2 in two parts, the first so short that its multiples are exact. */
@@ -47,6 +49,9 @@ final class VectorMath {
             case ROUND -> (x, _, _) -> round(x);
             case SQRT -> (x, _, _) -> x.sqrt();
             case EXP -> (x, _, _) -> exp(x);
+            case EXPM1 -> (x, _, _) -> expm1(x);
+            case LOG -> (x, _, _) -> log(x);
+            case LOG1P -> (x, _, _) -> log1p(x);
             case TANH -> (x, _, _) -> tanh(x);
             case ERF -> (x, _, _) -> erf(x);
             case SIGMOID ->
@@ -74,10 +79,10 @@ final class VectorMath {
             case LESS_EQUAL -> (x, y, _) -> all(0).blend(all(1), x.compare(VectorOperators.LE, y));
             case MULTIPLY_ADD -> (x, y, z) -> x.mul(y).add(z);
             case CLAMP -> VectorMath::clamp;
-            case ADD_BOTH -> (x, y, z) -> x.add(y).add(z);
-            case SUB_BOTH -> (x, y, z) -> x.sub(y).sub(z);
             case ADD_RAISE -> (x, y, z) -> raise(x.add(y), z);
             case HARD_GATE -> (x, y, z) -> x.mul(clamp(x.add(y), all(0), z));
+            case RAMP_GATE -> (x, y, z) -> x.mul(clamp(x.mul(y).add(z), all(0), all(1)));
+            case LEAKY -> (x, y, _) -> x.blend(x.mul(y), x.lt(all(0)));
             case RAISE -> (x, y, _) -> raise(x, y);
             case SELECT -> (x, y, z) -> y.blend(z, x.eq(all(0)));
             default -> throw new IllegalArgumentException(op + " has no vector kernel");
@@ -87,7 +92,7 @@ final class VectorMath {
     /** Whether a function takes less time than loading and storing its vectors. */
     static boolean isCheap(MapOp op) {
         return switch (op) {
-            case COPY, ADD, SUB, MUL, ADD_BOTH, SUB_BOTH, MULTIPLY_ADD, RAISE, ADD_RAISE -> true;
+            case COPY, ADD, SUB, MUL, MULTIPLY_ADD, RAISE, ADD_RAISE -> true;
             default -> false;
         };
     }
@@ -97,7 +102,7 @@ final class VectorMath {
     }
 
     /** Keeps NaN, as min and max would at thrice the cost. */
-    private static FloatVector clamp(FloatVector x, FloatVector low, FloatVector high) {
+    static FloatVector clamp(FloatVector x, FloatVector low, FloatVector high) {
         FloatVector raised = x.blend(low, x.lt(low));
         return raised.blend(high, high.lt(raised));
     }
@@ -126,6 +131,37 @@ final class VectorMath {
     private static FloatVector exp(FloatVector x) {
         FloatVector root = boundedExp(clampForExp(x.mul(0.5f)));
         return root.mul(root);
+    }
+
+    /** Taylor's series where subtracting 1 would cancel. */
+    private static FloatVector expm1(FloatVector x) {
+        FloatVector p = x.fma(all(1 / 40_320f), all(1 / 5040f)).fma(x, all(1 / 720f));
+        p = p.fma(x, all(1 / 120f)).fma(x, all(1 / 24f)).fma(x, all(1 / 6f));
+        p = p.fma(x, all(0.5f)).fma(x, all(1));
+        return exp(x).sub(1).blend(p.mul(x), x.abs().lt(all(0.5f)));
+    }
+
+    /** With {@code x = m 2^e} and m near 1, the series of {@code log m = 2 atanh((m - 1) / (m + 1))}. */
+    private static FloatVector log(FloatVector x) {
+        VectorMask<Float> subnormal = x.lt(all(Float.MIN_NORMAL));
+        IntVector bits = x.blend(x.mul(WHOLE_FROM), subnormal).reinterpretAsInts();
+        IntVector exponent = bits.sub(ROOT_HALF_BITS).lanewise(VectorOperators.ASHR, FRACTION_BITS);
+        FloatVector m = bits.sub(exponent.lanewise(VectorOperators.LSHL, FRACTION_BITS)).reinterpretAsFloats();
+        FloatVector e = floats(exponent).sub(all(0).blend(all(FRACTION_BITS), subnormal));
+        FloatVector r = m.sub(1).div(m.add(1));
+        FloatVector s = r.mul(r);
+        FloatVector p = s.fma(all(2 / 9f), all(2 / 7f)).fma(s, all(2 / 5f)).fma(s, all(2 / 3f));
+        FloatVector usual = e.fma(all(LN2_HIGH), e.fma(all(LN2_LOW), p.mul(s).fma(r, r.add(r))));
+        // The root of infinity, NaN or a negative number is also its logarithm.
+        FloatVector special = x.sqrt().blend(all(Float.NEGATIVE_INFINITY), x.eq(all(0)));
+        return special.blend(usual, all(0).lt(x).and(x.lt(all(Float.POSITIVE_INFINITY))));
+    }
+
+    /** Corrects for what adding 1 rounds off. */
+    private static FloatVector log1p(FloatVector x) {
+        FloatVector sum = x.add(1);
+        FloatVector lost = x.sub(sum.sub(1)).div(sum);
+        return log(sum).add(all(0).blend(lost, lost.eq(lost))).blend(x, sum.eq(all(1)));
     }
 
     /** The positive part of x, less its size times the tail beyond it. */

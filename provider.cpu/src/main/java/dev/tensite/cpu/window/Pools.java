@@ -2,12 +2,11 @@ package dev.tensite.cpu.window;
 
 import dev.tensite.ElementType;
 import dev.tensite.cpu.command.Assembly;
-import dev.tensite.cpu.kernel.Block;
+import dev.tensite.cpu.command.Constants;
 import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
-import dev.tensite.cpu.memory.Region;
 import dev.tensite.cpu.pipeline.Destination;
 import dev.tensite.cpu.pipeline.Ending;
 import dev.tensite.cpu.pipeline.Epilogue;
@@ -57,9 +56,9 @@ public final class Pools {
 
     /** A row of one value. */
     private static Placed filled(int channels, float value) {
-        float[] row = new float[channels + Block.SLACK];
+        float[] row = new float[channels];
         Arrays.fill(row, value);
-        return new Placed(Region.of(row, 0, channels), ElementType.FLOAT32, Layout.rowMajor(channels));
+        return Constants.row(row);
     }
 
     private static boolean isTractable(Window window, Placed operand) {
