@@ -34,14 +34,18 @@ class ConvolutionTest {
         "2, 21, 11, 6, 35, 3, 1, 1, 7, conv",
         "1, 3, 61, 67, 8, 7, 2, 3, 1, direct conv",
         "2, 21, 11, 13, 35, 3, 1, 1, 7, direct conv",
-        "1, 160, 7, 7, 160, 3, 1, 1, 40, direct conv",
+        "1, 160, 7, 7, 160, 3, 1, 1, 20, direct conv",
+        "2, 34, 5, 9, 54, 1, 1, 0, 2, direct conv",
+        "1, 1100, 3, 20, 1100, 3, 1, 1, 100, direct conv",
+        "1, 160, 7, 7, 160, 3, 1, 1, 40, depthwise conv",
+        "2, 22, 9, 19, 22, 3, 2, 1, 11, depthwise conv",
         "1, 521, 10, 10, 28, 3, 1, 1, 1, winograd conv",
         "1, 1024, 3, 5, 272, 1, 1, 0, 1, pointwise conv",
         "1, 400, 3, 15, 400, 3, 1, 1, 400, depthwise conv",
         "1, 12, 9, 17, 12, 7, 1, 3, 12, depthwise conv",
         "1, 16, 9, 17, 16, 5, 2, 2, 16, depthwise conv",
         "1, 16, 9, 17, 16, 3, 1, 2, 16, depthwise conv",
-        "2, 40, 9, 30, 50, 1, 2, 0, 2, pointwise conv",
+        "2, 40, 9, 30, 48, 1, 2, 0, 2, pointwise conv",
         "1, 530, 5, 23, 530, 5, 1, 2, 530, depthwise conv",
         "2, 7, 9, 700, 21, 3, 2, 1, 7, depthwise conv",
     })
@@ -78,6 +82,36 @@ class ConvolutionTest {
                 Tensor.of(values, 1, 64, 12, 12),
                 (x, source) -> List.of(Example.conv(x, source.weight(64, 64 / groups, 3, 3), 1, 1, groups)));
         assertThat(example.assertAgrees(site, 2e-6).kernels).contains("winograd conv");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {128, 256, 512})
+    void narrowGroupsExchangeLanesAndKeepNanToThemselves(int bits) throws ReflectiveOperationException {
+        Random random = new Random(4);
+        float[] values = Example.gaussian(random, 20 * 2 * 15).toFloatArray();
+        values[5 * 30 + 3] = Float.NaN;
+        Example example = Example.of(
+                random,
+                Tensor.of(values, 1, 20, 2, 15),
+                (x, source) -> List.of(
+                        Example.conv(x, source.weight(20, 4, 3, 3), 1, 1, 5).max(0),
+                        Example.conv(x, source.weight(20, 2, 3, 3), 2, 1, 10)));
+        try (CpuSite vectors = new CpuSite(Kernels.cold(Widths.of(bits)))) {
+            assertThat(example.assertAgrees(vectors, 2e-6).kernels).doesNotContain("direct conv", "conv");
+        }
+    }
+
+    @Test
+    void aChannelShuffleIsOneCopyForBothHalves() {
+        Example example = Example.of(5, new int[] {2, 9, 11, 36}, (image, source) -> {
+            Term shuffled = image.moveAxis(3, 1)
+                    .reshape(2, 2, 18, 9, 11)
+                    .transpose(0, 2, 1, 3, 4)
+                    .reshape(2, 36, 9, 11);
+            Term left = Example.conv(shuffled.slice(1, 0, 18), source.weight(18, 1, 3, 3), 1, 1, 18);
+            return List.of(left.add(shuffled.slice(1, 18, 36)).moveAxis(1, 3));
+        });
+        assertThat(example.assertAgrees(site, 2e-6).kernels).containsOnlyOnce("copy");
     }
 
     @Test

@@ -57,7 +57,8 @@ public sealed interface KernelSpec {
     /**
      * One panel of a convolution at {@code rows} positions along a line, which are at least a tile's. The {@code
      * offsets} from {@code first} to {@code depth} say where each run of terms lies in x for the first position. A row of
-     * y holds the weights of a run. Sums begin at {@code start}, and are clamped if the arguments say so.
+     * y holds the weights of a run. In {@code start} and {@code out} the last of several vectors lies {@code gap} after the
+     * first, so that it can overlap the one before and end with the last filter. Sums begin at {@code start}, and are clamped if the arguments say so.
      *
      * @param positions rows of the register tile
      * @param pitch the distance in x from one position to the next
@@ -69,18 +70,21 @@ public sealed interface KernelSpec {
      * A depthwise convolution at {@code rows} positions along a line, whose elements are rows of channels a positive
      * {@code x.stride} apart. {@code offsets} has {@code depth} pairs: where a line under the window lies in x, and where
      * its weights lie in y. Taps outside the line's {@code extent} are left out, and results are clamped if the arguments say so.
-     * The padding is at most half a window on each side, and there are at least {@link #POSITIONS} positions.
+     * The padding is at most half a window on each side, and there are at least {@link #POSITIONS} positions. The columns
+     * are at least a vector, and need not be whole ones.
      *
      * @param size taps along the line
      * @param step how far the window moves from one position to the next
+     * @param group how many neighbouring channels each filter reads, a power of two. A tap has as many rows of weights, of
+     *     which row j multiplies the channel whose number is the filter's xor j
      */
-    record Filter(int size, int step) implements KernelSpec {
+    record Filter(int size, int step, int group) implements KernelSpec {
         /** Positions that share their loads. With the weights of the widest filter they fill 16 registers. */
         public static final int POSITIONS = 7;
 
         /** The filters that have a kernel. */
         public static final List<Filter> ALL =
-                List.of(new Filter(3, 1), new Filter(3, 2), new Filter(5, 1), new Filter(5, 2), new Filter(7, 1));
+                List.of(new Filter(3, 1, 1), new Filter(3, 2, 1), new Filter(5, 1, 1), new Filter(5, 2, 1), new Filter(7, 1, 1), new Filter(3, 1, 2), new Filter(3, 2, 2), new Filter(3, 1, 4), new Filter(3, 2, 4));
     }
 
     /**
@@ -98,7 +102,8 @@ public sealed interface KernelSpec {
     /**
      * A sliding window over channels, at {@code rows} positions that are {@code x.stride} apart. The pairs of {@code
      * offsets} from {@code first} to {@code depth} say where a tap lies in x, and where its weights lie in y. Sums begin at
-     * {@code start}, and are clamped if the arguments say so. There are at least a tile's rows and columns.
+     * {@code start}, and are clamped if the arguments say so. There are at least a tile's rows and columns, and need not be
+     * whole tiles.
      *
      * @param op {@link MapOp#MULTIPLY_ADD} for a convolution, or the function of two operands that pools
      * @param positions rows of the register tile

@@ -3,11 +3,13 @@ package dev.tensite.cpu.kernel;
 /** {@link KernelSpec.Direct} on plain loops, four columns at a time. */
 final class PlainDirect implements Kernel {
     private final int width;
+    private final int last;
     private final int pitch;
     private final int run;
 
     PlainDirect(KernelSpec.Direct spec, int lanes) {
         width = spec.vectors() * lanes;
+        last = Math.max(width - lanes, lanes);
         pitch = spec.pitch();
         run = spec.run();
     }
@@ -38,10 +40,11 @@ final class PlainDirect implements Kernel {
                 s3 += x[term] * y[at + 3];
             }
         }
-        store(a, row, column, s0);
-        store(a, row, column + 1, s1);
-        store(a, row, column + 2, s2);
-        store(a, row, column + 3, s3);
+        int to = column < last ? column : column - last + a.gap;
+        store(a, row, to, s0);
+        store(a, row, to + 1, s1);
+        store(a, row, to + 2, s2);
+        store(a, row, to + 3, s3);
     }
 
     private static void store(Arguments a, int row, int column, float sum) {

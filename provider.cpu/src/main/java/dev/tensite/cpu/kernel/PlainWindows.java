@@ -10,7 +10,7 @@ final class PlainWindows {
             int outAt = begin(a, row);
             for (int tap = a.first; tap < a.depth; tap++) {
                 int xAt = a.x.offset + row * a.x.stride + a.offsets[2 * tap];
-                addProducts(a, outAt, xAt, a.y.offset + a.offsets[2 * tap + 1]);
+                addProducts(a, outAt, xAt, a.y.offset + a.offsets[2 * tap + 1], 0);
             }
             clamp(a, outAt);
         }
@@ -24,7 +24,10 @@ final class PlainWindows {
                 for (int line = 0; line < a.depth; line++) {
                     for (int tap = Math.max(0, -origin); tap < filter.size() && origin + tap < a.extent; tap++) {
                         int xAt = a.x.offset + a.offsets[2 * line] + (origin + tap) * a.x.stride;
-                        addProducts(a, outAt, xAt, a.y.offset + a.offsets[2 * line + 1] + tap * a.y.stride);
+                        int yAt = a.y.offset + a.offsets[2 * line + 1] + tap * filter.group() * a.y.stride;
+                        for (int partner = 0; partner < filter.group(); partner++) {
+                            addProducts(a, outAt, xAt, yAt + partner * a.y.stride, partner);
+                        }
                     }
                 }
                 clamp(a, outAt);
@@ -45,12 +48,12 @@ final class PlainWindows {
         }
     }
 
-    private static void addProducts(Arguments a, int outAt, int xAt, int yAt) {
+    private static void addProducts(Arguments a, int outAt, int xAt, int yAt, int partner) {
         float[] out = a.out.floats;
         float[] x = a.x.floats;
         float[] y = a.y.floats;
         for (int i = 0; i < a.columns; i++) {
-            out[outAt + i] += x[xAt + i] * y[yAt + i];
+            out[outAt + i] += x[xAt + (i ^ partner)] * y[yAt + i];
         }
     }
 

@@ -7,16 +7,22 @@ import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.pipeline.Pipelines;
 import dev.tensite.program.Pad;
 import dev.tensite.program.View;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Operations that only rearrange elements. */
+/** Operations that only rearrange elements. An instance serves commands that all run, so a loop's body has its own. */
 final class Movement {
     /** A shorter axis is not worth keeping innermost. */
     private static final int LONG_AXIS = 8;
 
     private final Assembly assembly;
+
+    // The latest value that a view needed a copy of.
+    private @Nullable Placed copied;
+    private @Nullable Placed copy;
 
     Movement(Assembly assembly) {
         this.assembly = assembly;
@@ -43,14 +49,38 @@ final class Movement {
         while (innermost > 0 && shape[own[innermost]] < LONG_AXIS) {
             innermost--;
         }
-        for (int[] order : List.of(own, Axes.withLast(shape.length, own[innermost]))) {
+        for (int[] order : orders(own, own[innermost])) {
             Layout onCopy = Layout.dense(shape, order).view(view);
             if (onCopy != null) {
-                return Pipelines.rearrange(assembly, operand, order).with(onCopy);
+                return copyOf(operand, order).with(onCopy);
             }
         }
-        return Pipelines.rearrange(assembly, operand, Axes.natural(shape.length))
-                .with(view);
+        return copyOf(operand, Axes.natural(shape.length)).with(view);
+    }
+
+    /** An operand's own order, and then those that end with one axis and more and more of its neighbours. */
+    private static List<int[]> orders(int[] own, int axis) {
+        List<int[]> orders = new ArrayList<>(List.of(own));
+        for (int count = 1; count <= 3; count++) {
+            for (int first = Math.max(0, axis - count + 1); first <= axis && first + count <= own.length; first++) {
+                int[] order = Axes.natural(own.length);
+                for (int i = first; i < first + count; i++) {
+                    order = Axes.withLast(order, i);
+                }
+                orders.add(order);
+            }
+        }
+        return orders;
+    }
+
+    /** The parts of a split are views of one value, and share a copy. */
+    private Placed copyOf(Placed operand, int[] order) {
+        Layout layout = Layout.dense(operand.shape(), order);
+        if (copy == null || !operand.equals(copied) || !copy.layout().equals(layout)) {
+            copied = operand;
+            copy = Pipelines.rearrange(assembly, operand, order);
+        }
+        return copy;
     }
 
     Placed concat(int axis, List<Placed> parts, int[] shape) {

@@ -33,11 +33,11 @@ public final class Destination {
      * Makes the destination of the next command, whose sums are rectangles of {@code target} with its axes in the given
      * order, in which it is dense: the last one as columns, and all others as rows.
      *
-     * @param wholeVectors whether all rectangles are whole vectors wide, and of floats
+     * @param exact whether the command writes floats, and none beyond a rectangle
      * @param read what the command itself reads, and so the result must not overwrite
      */
     public Destination(
-            Assembly assembly, Ending ending, Placed target, int[] order, boolean wholeVectors, Region... read) {
+            Assembly assembly, Ending ending, Placed target, int[] order, boolean exact, Region... read) {
         geometry = assembly.geometry();
         this.target = target.region();
         columns = target.extent(order[order.length - 1]);
@@ -45,7 +45,7 @@ public final class Destination {
         addend = ending.addend();
         bounds = ending.bounds();
         clamps = !bounds.equals(Ending.Bounds.NONE);
-        direct = wholeVectors && !this.target.isWide();
+        direct = exact && !this.target.isWide();
         Listing listing = direct && ending.expression().isTile() ? null : new Listing(assembly, ending.expression());
         List<Region> overwritable = new ArrayList<>();
         if (addend != null && (listing == null || !listing.reads(addend.region()))) {

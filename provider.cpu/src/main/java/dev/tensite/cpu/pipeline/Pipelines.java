@@ -44,7 +44,12 @@ public final class Pipelines {
     }
 
     public static void copy(Assembly assembly, Placed source, Placed target) {
-        store(assembly, "copy", Expression.of(source), target);
+        Shuffle shuffle = Shuffle.of(source, target);
+        if (shuffle != null) {
+            assembly.add("copy", shuffle, source.region(), target.region());
+        } else {
+            store(assembly, "copy", Expression.of(source), target);
+        }
     }
 
     /** A copy without gaps whose axes lie in the given order. */

@@ -10,6 +10,7 @@ import dev.tensite.cpu.simd.Routine.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
 /** Writes a {@link KernelSpec.Direct} of any shape. */
@@ -39,10 +40,12 @@ final class DirectWriter {
         Index positions = code.argument("rows");
         Index first = code.argument("first");
         Index end = code.argument("depth");
+        Index last = code.argument("gap");
+        IntFunction<Index> columns = vector -> vector > 0 && vector == spec.vectors() - 1 ? last : Routine.sideBySide(vector);
         UnaryOperator<Index> offsets = code.offsets();
         code.loopBack(positions, spec.positions(), position -> {
             Index origin = code.let(x.offset().plus(position.times(spec.pitch())));
-            code.startFrom(start, start.offset(), sums);
+            code.startFrom(start, start.offset(), columns, sums);
             Index.Variable weights = code.let(y.offset().plus(first.times(y.stride())));
             code.loop(first, end, 1, entry -> {
                 // All accesses are at constant distances from these two, so four checks prove their bounds. Neither
@@ -53,7 +56,7 @@ final class DirectWriter {
                 }
                 code.set(weights, weights.plus(y.stride()));
             });
-            code.finish(out, out.offset().plus(position.times(out.stride())), sums);
+            code.finish(out, out.offset().plus(position.times(out.stride())), columns, sums);
         });
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorShuffle;
 
 /** An expression for a vector of floats in a {@link Routine}. It is computed wherever it is used. */
 @FunctionalInterface
@@ -34,6 +35,18 @@ interface Lanes {
 
     default Lanes max(Lanes other) {
         return call("max", other);
+    }
+
+    /** In each lane, the one whose number differs from its own in the given bits, which are at most 3. */
+    default Lanes exchanged(int bits) {
+        ClassDesc shuffle = ClassDesc.of(VectorShuffle.class.getName());
+        return bits == 0
+                ? this
+                : code -> {
+                    push(code);
+                    code.getstatic(ClassDesc.of(VectorKernels.class.getName()), "EXCHANGE_" + bits, shuffle)
+                            .invokevirtual(TYPE, "rearrange", MethodTypeDesc.of(TYPE, shuffle));
+                };
     }
 
     /** This times a factor plus an addend, rounded once. */

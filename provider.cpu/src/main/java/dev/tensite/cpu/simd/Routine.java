@@ -23,6 +23,7 @@ import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import jdk.incubator.vector.VectorSpecies;
@@ -194,10 +195,14 @@ final class Routine {
         loop(Index.of(0), length, step, next -> body.accept(let(next.min(length.plus(-step)))));
     }
 
-    /** Starts every row of a tile of sums from one row of a block. */
-    void startFrom(Rows start, Index at, Lanes.Variable[][] sums) {
+    /**
+     * Starts every row of a tile of sums from one row of a block.
+     *
+     * @param columns how far from the start of a row each vector lies
+     */
+    void startFrom(Rows start, Index at, IntFunction<Index> columns, Lanes.Variable[][] sums) {
         for (int vector = 0; vector < sums[0].length; vector++) {
-            Lanes first = hold(load(start, at.plus(vector * LANES)));
+            Lanes first = hold(load(start, at.plus(columns.apply(vector))));
             for (Lanes.Variable[] row : sums) {
                 row[vector] = hold(first);
             }
@@ -205,15 +210,20 @@ final class Routine {
     }
 
     /** Clamps a tile of sums if the arguments ask for it, and stores it. */
-    void finish(Rows out, Index first, Lanes.Variable[][] sums) {
+    void finish(Rows out, Index first, IntFunction<Index> columns, Lanes.Variable[][] sums) {
         clamp(Stream.of(sums).flatMap(Stream::of).toList());
         Index.Variable at = let(first);
         for (Lanes.Variable[] row : sums) {
             for (int vector = 0; vector < row.length; vector++) {
-                store(out, at.plus(vector * LANES), row[vector]);
+                store(out, at.plus(columns.apply(vector)), row[vector]);
             }
             set(at, at.plus(out.stride()));
         }
+    }
+
+    /** The place of a vector in a row without overlaps. */
+    static Index sideBySide(int vector) {
+        return Index.of(vector * LANES);
     }
 
     /**

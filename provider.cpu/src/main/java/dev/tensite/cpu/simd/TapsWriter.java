@@ -43,7 +43,7 @@ final class TapsWriter {
                 positions,
                 spec.positions(),
                 position -> code.loopBack(columns, spec.vectors() * LANES, channel -> {
-                    code.startFrom(start, code.let(start.offset().plus(channel)), sums);
+                    code.startFrom(start, code.let(start.offset().plus(channel)), Routine::sideBySide, sums);
                     Index values =
                             code.let(x.offset().plus(position.times(x.stride())).plus(channel));
                     Index weights = code.let(y.offset().plus(channel));
@@ -55,7 +55,7 @@ final class TapsWriter {
                                     code.let(values.plus(offsets.apply(entry))),
                                     weights.plus(offsets.apply(entry.plus(1)))));
                     code.finish(
-                            out, out.offset().plus(position.times(out.stride())).plus(channel), sums);
+                            out, out.offset().plus(position.times(out.stride())).plus(channel), Routine::sideBySide, sums);
                 }));
     }
 

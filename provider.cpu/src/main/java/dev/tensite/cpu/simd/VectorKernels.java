@@ -5,6 +5,7 @@ import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.VectorSource;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
 /** Makes the vector version of each kernel. */
@@ -16,6 +17,11 @@ public final class VectorKernels implements VectorSource {
     static final VectorSpecies<Float> SPECIES = VectorSpecies.of(float.class, VectorShape.forBitSize(BITS));
     static final Class<?> FLOATS = SPECIES.vectorType();
     static final Class<?> INTS = SPECIES.withLanes(int.class).vectorType();
+
+    // Constants of generated kernels.
+    static final VectorShuffle<Float> EXCHANGE_1 = SPECIES.shuffleFromOp(lane -> lane ^ 1);
+    static final VectorShuffle<Float> EXCHANGE_2 = SPECIES.shuffleFromOp(lane -> lane ^ 2);
+    static final VectorShuffle<Float> EXCHANGE_3 = SPECIES.shuffleFromOp(lane -> lane ^ 3);
 
     public VectorKernels() {
         // Loading one more kind of vector discards compiled code that assumed there was none, so load all of them now.

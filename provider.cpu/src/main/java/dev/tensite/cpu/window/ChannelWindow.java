@@ -4,7 +4,6 @@ import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.command.ParallelCommand;
 import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Arguments;
-import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Kernels;
@@ -28,8 +27,9 @@ final class ChannelWindow extends ParallelCommand {
     private final Lines lines;
     private final Region weights;
     private final Destination destination;
-    private final Geometry geometry;
-    private final Split channels;
+    private final int lanes;
+    private final int lineWeights;
+    private final int strips;
     private final Split positions;
     private final Split stretches;
     private final int pieces;
@@ -46,46 +46,69 @@ final class ChannelWindow extends ParallelCommand {
         void slide(Arguments a, Slide inner, int lineCount, int first, int end);
     }
 
+    /** Whether there is a kernel that knows the taps along a line, for groups of this many channels and filters. */
+    static boolean hasFilter(Slide inner, int group) {
+        return KernelSpec.Filter.ALL.contains(new KernelSpec.Filter(inner.size(), inner.step(), group))
+                && inner.dilation() == 1
+                && Math.max(inner.padBefore(), inner.overhang()) <= inner.size() / 2
+                && inner.positions() >= KernelSpec.Filter.POSITIONS
+                && inner.stride() > 0;
+    }
+
     /**
-     * Makes the next command of an assembly. The destination's bias is what each fold starts from.
+     * Makes the next command of an assembly, with weights as a {@link KernelSpec.Filter} has them.
      *
-     * @param weights a row for each tap of a convolution; not read by a pool
+     * @param group 1, unless the line {@link #hasFilter} for more
      */
-    ChannelWindow(Assembly assembly, MapOp op, Placed input, Lines lines, Region weights, Destination destination) {
+    static ChannelWindow convolving(
+            Assembly assembly, Placed input, Lines lines, int group, Region weights, Destination destination) {
+        Slide inner = lines.inner;
+        Slider slider = hasFilter(inner, group)
+                ? new ByLines(assembly.kernels().get(new KernelSpec.Filter(inner.size(), inner.step(), group)))
+                : ByTaps.of(assembly.kernels(), MapOp.MULTIPLY_ADD, inner, destination.columns());
+        return new ChannelWindow(assembly, slider, input, lines, group, weights, destination);
+    }
+
+    /** Makes the next command of an assembly. The destination's bias is what each fold starts from. */
+    static ChannelWindow pooling(Assembly assembly, MapOp op, Placed input, Lines lines, Destination destination) {
+        Slider slider = ByTaps.of(assembly.kernels(), op, lines.inner, destination.columns());
+        return new ChannelWindow(assembly, slider, input, lines, 1, input.region(), destination);
+    }
+
+    private ChannelWindow(
+            Assembly assembly, Slider slider, Placed input, Lines lines, int group, Region weights, Destination destination) {
+        this.slider = slider;
         this.input = input;
         this.lines = lines;
         this.weights = weights;
         this.destination = destination;
-        geometry = assembly.geometry();
-        channels = Split.atMost(destination.columns(), MOST_CHANNELS, geometry.lanes());
         Slide inner = lines.inner;
-        boolean usual = op == MapOp.MULTIPLY_ADD && ByLines.suits(inner);
-        int narrowest = geometry.pad(channels.size(channels.count() - 1)) / geometry.lanes();
-        slider = usual
-                ? new ByLines(assembly.kernels().get(new KernelSpec.Filter(inner.size(), inner.step())))
-                : ByTaps.of(assembly.kernels(), op, inner, narrowest);
+        lanes = assembly.geometry().lanes();
+        strips = Math.ceilDiv(destination.columns(), MOST_CHANNELS);
+        int width = destination.columns() / strips;
+        lineWeights = inner.size() * group * destination.columns();
         int unit = slider.height();
-        positions = Split.atMost(inner.positions(), Math.max(BLOCK / channels.step(), 4 * unit), unit);
+        positions = Split.atMost(inner.positions(), Math.max(BLOCK / width, 4 * unit), unit);
         // A last piece that is shorter than the kernel's unit joins the one before.
         boolean joined = positions.count() > 1 && positions.size(positions.count() - 1) < unit;
         pieces = joined ? positions.count() - 1 : positions.count();
-        stretches = Split.tasks(lines.count * pieces, (long) positions.step() * channels.step());
+        stretches = Split.tasks(lines.count * pieces, (long) positions.step() * width);
     }
 
     @Override
     protected int tasks() {
-        return stretches.count() * channels.count();
+        return stretches.count() * strips;
     }
 
     @Override
     protected void runTask(Frame frame, int task, Scratch scratch) {
-        int band = task / channels.count();
-        int channel = channels.start(task % channels.count());
-        int width = channels.size(task % channels.count());
+        int band = task / strips;
+        int channel = firstChannel(task % strips);
+        int width = firstChannel(task % strips + 1) - channel;
         Arguments a = scratch.arguments;
-        a.columns = geometry.pad(width);
+        a.columns = Math.max(width, lanes);
         a.offsets = scratch.ints(Scratch.Use.RIGHT, 2 * lines.outerTaps * lines.inner.size());
-        weights.point(a.y, frame, channel, channels.total());
+        weights.point(a.y, frame, channel, destination.columns());
         destination.pointAtStart(a.start, frame, scratch, channel, width);
         destination.bound(a);
         int lineCount = 0;
@@ -107,6 +130,12 @@ final class ChannelWindow extends ParallelCommand {
         }
     }
 
+    /** Strips of channels are about equally wide, so that the last one too holds a tile. */
+    private int firstChannel(int strip) {
+        int total = destination.columns();
+        return strip == strips ? total : (int) ((long) strip * total / strips) & -lanes;
+    }
+
     /** Lists where each line under the window lies, and its weights, unless it is in the padding. Returns how many. */
     private int listLines(int line, int[] pairs) {
         int count = 0;
@@ -114,7 +143,7 @@ final class ChannelWindow extends ParallelCommand {
             int offset = lines.offset(line, tap);
             if (offset != Lines.OUTSIDE) {
                 pairs[2 * count] = offset;
-                pairs[2 * count + 1] = tap * lines.inner.size() * channels.total();
+                pairs[2 * count + 1] = tap * lineWeights;
                 count++;
             }
         }
@@ -123,14 +152,6 @@ final class ChannelWindow extends ParallelCommand {
 
     /** For the usual filters, whose kernel knows the taps along a line. */
     private record ByLines(Kernel filter) implements Slider {
-        static boolean suits(Slide inner) {
-            return KernelSpec.Filter.ALL.contains(new KernelSpec.Filter(inner.size(), inner.step()))
-                    && inner.dilation() == 1
-                    && Math.max(inner.padBefore(), inner.overhang()) <= inner.size() / 2
-                    && inner.positions() >= KernelSpec.Filter.POSITIONS
-                    && inner.stride() > 0;
-        }
-
         @Override
         public int height() {
             return KernelSpec.Filter.POSITIONS;
@@ -151,7 +172,7 @@ final class ChannelWindow extends ParallelCommand {
 
     /** For any window. All lines have their first tap listed before any second, so a run's taps are a part of the list. */
     private record ByTaps(Kernel several, int height, Kernel single, List<Run> runs) implements Slider {
-        static ByTaps of(Kernels kernels, MapOp op, Slide inner, int vectors) {
+        static ByTaps of(Kernels kernels, MapOp op, Slide inner, int channels) {
             List<Run> runs = new ArrayList<>();
             for (int at = 0; at < inner.positions(); at = runs.getLast().end) {
                 Run run = new Run(at + inner.sameTaps(at), inner.firstTap(at), inner.endTap(at));
@@ -161,9 +182,10 @@ final class ChannelWindow extends ParallelCommand {
                 runs.add(run);
             }
             // Of the two wide tiles, the one that repeats less work at the end of a row.
+            int lanes = kernels.geometry().lanes();
             int most = KernelSpec.Taps.MOST_VECTORS;
-            boolean widest = Math.floorMod(-vectors, most) <= Math.floorMod(-vectors, most - 1);
-            KernelSpec.Taps tile = KernelSpec.Taps.tall(op, Math.min(vectors, widest ? most : most - 1));
+            boolean widest = Math.floorMod(-channels, most * lanes) <= Math.floorMod(-channels, (most - 1) * lanes);
+            KernelSpec.Taps tile = KernelSpec.Taps.tall(op, Math.clamp(channels / lanes, 1, widest ? most : most - 1));
             Kernel single = kernels.get(new KernelSpec.Taps(op, 1, tile.vectors()));
             return new ByTaps(kernels.get(tile), tile.positions(), single, runs);
         }

@@ -1,7 +1,6 @@
 package dev.tensite.cpu.window;
 
 import dev.tensite.cpu.command.Assembly;
-import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
@@ -56,18 +55,25 @@ public final class Convolutions {
     public static Placed append(
             Assembly assembly, Conv conv, Placed input, Placed weights, int[] shape, Epilogue epilogue) {
         Convolutions lowering = new Convolutions(assembly, conv, weights, shape, epilogue.onFloats(input.type()));
-        if (conv.groups() > 1 && weights.extent(CHANNELS) == 1) {
+        if (lowering.isChannelwise(input)) {
             lowering.depthwise(input);
-            return lowering.target;
-        }
-        boolean shorter = Winograd.suits(conv, input, lowering.target);
-        if (shorter || !lowering.direct(input)) {
-            Placed channelsAdjacent = Pipelines.unitAlong(assembly, input, CHANNELS);
-            if (!shorter || !lowering.winograd(channelsAdjacent)) {
-                lowering.product(channelsAdjacent);
-            }
+        } else if (!lowering.winograd(input) && !lowering.direct(input)) {
+            lowering.product(Pipelines.unitAlong(assembly, input, CHANNELS));
         }
         return lowering.target;
+    }
+
+    /** Whether each filter reads one channel, or the few that lie in the lanes of its own group. */
+    private boolean isChannelwise(Placed input) {
+        int group = weights.extent(CHANNELS);
+        boolean square = target.extent(CHANNELS) == input.extent(CHANNELS);
+        Slide across = Slide.of(Layout.dense(input.shape(), channelsLast), input.rank() - 1, conv.window(), input.rank() - 3);
+        return conv.groups() > 1
+                && (group == 1
+                        || (square
+                                && weights.region().constant() != null
+                                && input.layout().stride(-1) > 0
+                                && ChannelWindow.hasFilter(across, group)));
     }
 
     /** Returns false, having appended nothing, unless a {@link Direct} convolution suits. */
@@ -75,31 +81,48 @@ public final class Convolutions {
         if (operand.rank() > 4 || weights.region().constant() == null) {
             return false;
         }
-        boolean pointwise = weights.size() == weights.extent(0) * weights.extent(CHANNELS);
-        if (pointwise || !Direct.suits(down(operand), across(operand), weights, conv.groups())) {
+        // A product reads rows of whole terms in place, and is as fast if it can also write its results there.
+        boolean pointwise = pointwiseStarts(operand.layout()) != null;
+        int channels = weights.extent(CHANNELS);
+        if (pointwise && !Boolean.getBoolean("pw")
+                && isWholeVectors(weights.extent(0) / conv.groups())
+                && assembly.geometry().padTerms(channels) == channels) {
+            return false;
+        }
+        if (!Direct.suits(down(operand), across(operand), weights, conv.groups())) {
             return false;
         }
         Placed input = Ring.takesPlanes(across(operand)) ? operand : Pipelines.unitAlong(assembly, operand, CHANNELS);
-        Ring ring = Ring.of(assembly.kernels(), input, across(input), weights.extent(CHANNELS));
+        Ring ring = Ring.of(assembly.kernels(), input, across(input), channels);
         DirectFilters filters = DirectFilters.of(assembly, weights, conv.groups(), ring);
-        Destination destination = new Destination(
-                assembly,
-                ending.withBounds(assembly.constants()),
-                target,
-                channelsLast,
-                isWholeVectors(filters.filters()),
-                input.region(),
-                filters.region());
+        Destination destination = clamping(filters.filters(), input.region(), filters.region());
         assembly.add("direct conv", new Direct(assembly, ring, down(input), filters, destination));
         return true;
     }
 
+    /** For a command that clamps its results, and whose last vector of some columns moves back to be whole. */
+    private Destination clamping(int columns, Region... read) {
+        boolean exact = columns >= assembly.geometry().lanes();
+        return new Destination(assembly, ending.withBounds(assembly.constants()), target, channelsLast, exact, read);
+    }
+
+    /** Whether the window is a single tap that visits every position of an image, and those are evenly spaced. */
+    private boolean isFlat(Placed input) {
+        return input.rank() == 4
+                && pointwiseStarts(input.layout()) != null
+                && input.size() / input.extent(CHANNELS) == target.size() / target.extent(CHANNELS)
+                && input.layout().select(2, 3).merged().rank() == 1;
+    }
+
     /** How the window moves over the lines of an input with one or two axes besides batch and channels. */
     private Slide down(Placed input) {
-        return input.rank() == 3 ? Slide.NONE : Slide.of(input.layout(), 2, conv.window(), 0);
+        return input.rank() == 3 || isFlat(input) ? Slide.NONE : Slide.of(input.layout(), 2, conv.window(), 0);
     }
 
     private Slide across(Placed input) {
+        if (isFlat(input)) {
+            return Slide.across(input.layout().select(2, 3).merged(), 0);
+        }
         return Slide.of(input.layout(), input.rank() - 1, conv.window(), input.rank() - 3);
     }
 
@@ -112,13 +135,14 @@ public final class Convolutions {
         return new Lines(slides);
     }
 
-    /** Returns false, having appended nothing, unless the weights allow the shorter way. */
-    private boolean winograd(Placed input) {
-        WinogradFilters filters = WinogradFilters.of(assembly, weights, conv.groups());
+    /** Returns false, having appended nothing, unless the shorter way suits this convolution. */
+    private boolean winograd(Placed operand) {
+        WinogradFilters filters =
+                Winograd.suits(conv, operand, target) ? WinogradFilters.of(assembly, weights, conv.groups()) : null;
         if (filters == null) {
             return false;
         }
-
+        Placed input = Pipelines.unitAlong(assembly, operand, CHANNELS);
         Destination destination =
                 new Destination(assembly, ending, target, channelsLast, false, input.region(), filters.region());
         WinogradInput patches = new WinogradInput(assembly.kernels(), input, down(input), across(input));
@@ -203,32 +227,26 @@ public final class Convolutions {
 
     private void depthwise(Placed operand) {
         int channels = target.extent(CHANNELS);
-        Placed input = channels == conv.groups()
+        int group = weights.extent(CHANNELS);
+        Placed input = channels == operand.extent(CHANNELS)
                 ? Pipelines.unitAlong(assembly, operand, CHANNELS)
                 : repeatChannels(operand, channels / conv.groups());
-        int[] filtersLast = Axes.withLast(weights.rank(), 0);
+        int[] filtersLast = Axes.withLast(Axes.withLast(weights.rank(), CHANNELS), 0);
         Layout byTap = weights.layout().select(filtersLast);
         Region rows = assembly.constants().packed(weights, Format.DEPTHWISE, Region.class, (elements, room) -> {
             Region region = room.allocate(byTap.size());
             for (int i = 0; i < region.size(); i++) {
-                region.ownFloats()[region.base() + i] = elements[byTap.offsetOf(i)];
+                int filter = i % channels;
+                int row = (i / channels) ^ (filter % group);
+                region.ownFloats()[region.base() + i] = elements[byTap.offsetOf(row * channels + filter)];
             }
             return region;
         });
         if (rows == null) {
             rows = Pipelines.rearrange(assembly, weights, filtersLast).region();
         }
-        Destination destination = new Destination(
-                assembly,
-                ending.withBounds(assembly.constants()),
-                target,
-                channelsLast,
-                isWholeVectors(channels),
-                input.region(),
-                rows);
-        assembly.add(
-                "depthwise conv",
-                new ChannelWindow(assembly, MapOp.MULTIPLY_ADD, input, lines(input), rows, destination));
+        Destination destination = clamping(channels, input.region(), rows);
+        assembly.add("depthwise conv", ChannelWindow.convolving(assembly, input, lines(input), group, rows, destination));
     }
 
     /** A copy in which each channel stands once for every filter that reads it. */

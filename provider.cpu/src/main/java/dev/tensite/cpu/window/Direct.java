@@ -36,7 +36,7 @@ final class Direct extends ParallelCommand {
     private static final int MOST_WEIGHTS = 120_000;
 
     /** A task takes narrow groups until they have this many filters. */
-    private static final int SET_FILTERS = 64;
+    private static final int SET_FILTERS = 512;
 
     /** Elements of a ring, and of the results of a line. */
     private static final int RING = 32_768;
@@ -74,7 +74,7 @@ final class Direct extends ParallelCommand {
                 && down.reach() <= TALLEST_WINDOW
                 && across.reach() <= 2 * across.positions() * across.step()
                 && across.step() <= TALLEST_WINDOW
-                && weights.size() / groups <= MOST_WEIGHTS;
+                && weights.size() / groups <= Integer.getInteger("mw",MOST_WEIGHTS);
     }
 
     /** Makes the next command of an assembly. */
@@ -86,8 +86,8 @@ final class Direct extends ParallelCommand {
         sets = Split.atMost(destination.columns() / filters.filters(), SET_FILTERS / filters.filters(), 1);
         int most = Math.min(
                 RING / down.reach() / sets.step() / (ring.size(2) - ring.size(1)),
-                RESULTS / sets.step() / filters.filters());
-        pieces = Math.ceilDiv(ring.across.positions(), Math.max(most, 8 * SHORTEST_LINE));
+                Integer.getInteger("res",8192) / sets.step() / filters.filters());
+        pieces = Math.ceilDiv(ring.across.positions(), Math.max(most, Integer.getInteger("piece",56)));
         positions = Math.ceilDiv(ring.across.positions(), pieces);
         lineSize = ring.size(positions);
         int wanted = assembly.threads() == 1 ? 1 : TASKS_PER_THREAD * assembly.threads();
@@ -148,9 +148,8 @@ final class Direct extends ParallelCommand {
                 }
             }
             int row = (image * down.positions() + line) * ring.across.positions() + first;
-            // What a group writes beyond its last filter, the next one overwrites.
-            destination.open(
-                    frame, scratch, row, count, column, width + Math.floorMod(-filters.filters(), filters.lanes()));
+            // What a group of less than a vector writes beyond its last filter, the next one overwrites.
+            destination.open(frame, scratch, row, count, column, width + Math.max(filters.lanes() - filters.filters(), 0));
             destination.pointAtStart(scratch.arguments.start, frame, scratch, column, width + filters.lanes());
             scratch.arguments.x.set(lines, 0, 0);
             convolve(frame, scratch, line, set, count);
@@ -171,6 +170,7 @@ final class Direct extends ParallelCommand {
                 int vectors = filters.vectors(column);
                 int width = vectors * filters.lanes();
                 filters.region().point(a.y, frame, filters.start(sets.start(set) + i, column), ring.run * width);
+                a.gap = filters.place(column + width - filters.lanes()) - column;
                 a.x.offset = i * lineSize;
                 a.start.offset = bias + i * filters.filters() + column;
                 a.out.follow(scratch.tile, false);

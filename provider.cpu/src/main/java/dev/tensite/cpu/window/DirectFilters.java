@@ -45,11 +45,17 @@ record DirectFilters(Region region, int lanes, int filters, int depth) {
             for (int column = 0; column < filters; column += vectors(column) * lanes) {
                 int width = vectors(column) * lanes;
                 int to = region.base() + start(group, column) + row * width;
-                for (int i = 0; i < Math.min(width, filters - column); i++) {
-                    region.ownFloats()[to + i] = weights[from + (group * filters + column + i) * layout.stride(0)];
+                for (int i = 0; i < (filters < lanes ? filters : width); i++) {
+                    int filter = group * filters + place(column + i - i % lanes) + i % lanes;
+                    region.ownFloats()[to + i] = weights[from + filter * layout.stride(0)];
                 }
             }
         }
+    }
+
+    /** The first filter of the vector at a column. The last vector moves back to be whole, if there is room. */
+    int place(int column) {
+        return Math.min(column, Math.max(filters - lanes, 0));
     }
 
     /** The width of the panel that starts at a filter: two, but three rather than leave one, whose tile is slow. */

@@ -46,11 +46,11 @@ public final class Pools {
         Expression result = maximum
                 ? Expression.tile(false)
                 : Epilogue.NONE.onFloats(input.type()).expression();
-        boolean wholeVectors = shape[channelAxis] % assembly.geometry().lanes() == 0;
+        boolean exact = shape[channelAxis] >= assembly.geometry().lanes();
         Destination destination = new Destination(
-                assembly, Ending.startingFrom(start, result), target, order, wholeVectors, input.region());
+                assembly, Ending.startingFrom(start, result), target, order, exact, input.region());
         MapOp op = maximum ? MapOp.MAX : MapOp.ADD;
-        assembly.add("pool", new ChannelWindow(assembly, op, input, new Lines(slides), input.region(), destination));
+        assembly.add("pool", ChannelWindow.pooling(assembly, op, input, new Lines(slides), destination));
         return target;
     }
 
