@@ -24,6 +24,9 @@ public sealed interface KernelSpec {
     /** Fills each row of out with the first element of that row of x. */
     record Fill() implements KernelSpec {}
 
+    /** Copies the first {@code rows} elements of each of {@code columns} rows of x to a column of out. Both are at least a vector. */
+    record Transpose() implements KernelSpec {}
+
     /** Copies rows of x that are a few vectors long to out. */
     record Strip(int vectors) implements KernelSpec {
         public static final int MOST_VECTORS = 4;

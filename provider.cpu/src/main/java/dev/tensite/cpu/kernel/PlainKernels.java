@@ -15,6 +15,7 @@ final class PlainKernels {
                 Template.instantiate(MethodHandles.lookup(), Template.codeOf(MAPPING), mapping);
             case KernelSpec.Quantise _ -> PlainKernels::quantise;
             case KernelSpec.Fill _ -> PlainKernels::fill;
+            case KernelSpec.Transpose _ -> PlainKernels::transpose;
             case KernelSpec.Strip strip -> a -> copy(a, strip.vectors() * geometry.lanes());
             case KernelSpec.Tile tile -> new PlainTile(tile.vectors() * geometry.lanes(), geometry.streams());
             case KernelSpec.Direct direct -> new PlainDirect(direct, geometry.lanes());
@@ -34,6 +35,14 @@ final class PlainKernels {
         for (int row = 0; row < a.rows; row++) {
             int to = a.out.offset + row * a.out.stride;
             System.arraycopy(a.x.floats, a.x.offset + row * a.x.stride, a.out.floats, to, length);
+        }
+    }
+
+    private static void transpose(Arguments a) {
+        for (int column = 0; column < a.columns; column++) {
+            for (int row = 0; row < a.rows; row++) {
+                a.out.floats[a.out.offset + row * a.out.stride + column] = a.x.floats[a.x.offset + column * a.x.stride + row];
+            }
         }
     }
 

@@ -77,6 +77,10 @@ public final class Probe {
                 call(1, lanes, 0);
                 call(spec instanceof KernelSpec.Strip ? 12 : 2, 2 * lanes, 0);
             }
+            case KernelSpec.Transpose _ -> {
+                call(lanes, lanes, 0);
+                call(lanes + 1, lanes, 0);
+            }
             case KernelSpec.Taps taps -> {
                 arguments.clamps = true;
                 call(taps.positions(), (taps.vectors() + 1) * lanes, 0);

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An operand or the result of a pipeline, seen as a matrix whose rows need not be evenly spaced. */
 final class Matrix {
+    private static final int WORTH_A_KERNEL = 8192;
+
     private final Region region;
     private final Layout rows;
     private final int columnStride;
@@ -25,6 +27,11 @@ final class Matrix {
     /** Set if each row is one float, repeated. */
     private final @Nullable Kernel fill;
 
+    /** Set if the columns are runs of adjacent floats. */
+    private final @Nullable Kernel transpose;
+
+    private final int lanes;
+
     /** The last axis of {@code layout} gives the columns, and all others the rows. */
     Matrix(Kernels kernels, Region region, Layout layout) {
         this.region = region;
@@ -33,6 +40,9 @@ final class Matrix {
         run = rows.extent(-1);
         rowStride = rows.stride(-1);
         fill = columnStride == 0 && !isRepeated() && !isWide() ? kernels.get(new KernelSpec.Fill()) : null;
+        lanes = kernels.geometry().lanes();
+        boolean across = isTransposed() && rowStride == 1 && !isWide() && Math.min(run, layout.extent(-1)) >= lanes;
+        transpose = across && layout.size() >= WORTH_A_KERNEL ? kernels.get(new KernelSpec.Transpose()) : null;
     }
 
     boolean isWide() {
@@ -74,16 +84,28 @@ final class Matrix {
 
     /** Copies rows into a block whose rows are whole vectors. */
     void load(Arguments a, Block block, Frame frame, int row, int count, int column, int columns) {
-        if (fill == null) {
+        if (fill == null && (transpose == null || columns < lanes)) {
             transfer(true, block, frame, row, count, column, columns);
             return;
         }
-        a.columns = block.stride;
-        for (int done = 0; done < count; done += a.rows) {
-            a.rows = Math.min(count - done, run - (row + done) % run);
-            region.point(a.x, frame, rows.offsetOf(row + done), rowStride);
+        int done = 0;
+        while (done < count) {
+            int height = Math.min(count - done, run - (row + done) % run);
+            int from = rows.offsetOf(row + done) + column * columnStride;
+            a.rows = height;
             a.out.set(block.floats, block.offset + done * block.stride, block.stride);
-            fill.run(a);
+            if (fill != null) {
+                a.columns = block.stride;
+                region.point(a.x, frame, from, rowStride);
+                fill.run(a);
+            } else if (transpose != null && height >= lanes) {
+                a.columns = columns;
+                region.point(a.x, frame, from, columnStride);
+                transpose.run(a);
+            } else {
+                transfer(true, a.out, frame, row + done, height, column, columns);
+            }
+            done += height;
         }
     }
 

@@ -2,6 +2,11 @@ package dev.tensite.cpu.simd;
 
 import java.lang.classfile.CodeBuilder;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDesc;
+import java.lang.constant.DirectMethodHandleDesc;
+import java.lang.constant.DynamicConstantDesc;
+import java.lang.constant.MethodHandleDesc;
+
 import java.lang.constant.MethodTypeDesc;
 import java.util.Collections;
 import java.util.List;
@@ -14,6 +19,10 @@ import jdk.incubator.vector.VectorShuffle;
 @FunctionalInterface
 interface Lanes {
     ClassDesc TYPE = ClassDesc.of(FloatVector.class.getName());
+
+    ClassDesc VECTOR = ClassDesc.of(Vector.class.getName());
+    ClassDesc MASK = ClassDesc.of(VectorMask.class.getName());
+    ClassDesc SHUFFLE = ClassDesc.of(VectorShuffle.class.getName());
 
     void push(CodeBuilder code);
 
@@ -37,16 +46,31 @@ interface Lanes {
         return call("max", other);
     }
 
-    /** In each lane, the one whose number differs from its own in the given bits, which are at most 3. */
+    /** In each lane, the one whose number differs from its own in the given bits. */
     default Lanes exchanged(int bits) {
-        ClassDesc shuffle = ClassDesc.of(VectorShuffle.class.getName());
-        return bits == 0
-                ? this
-                : code -> {
-                    push(code);
-                    code.getstatic(ClassDesc.of(VectorKernels.class.getName()), "EXCHANGE_" + bits, shuffle)
-                            .invokevirtual(TYPE, "rearrange", MethodTypeDesc.of(TYPE, shuffle));
-                };
+        if (bits == 0) {
+            return this;
+        }
+        return code -> {
+            push(code);
+            code.loadConstant(constant("exchange", SHUFFLE, bits))
+                    .invokevirtual(TYPE, "rearrange", MethodTypeDesc.of(TYPE, SHUFFLE));
+        };
+    }
+
+    /** The replacement in the lanes whose number has a bit set, and this in the others. */
+    default Lanes unlessBit(int bit, Lanes replacement) {
+        return blend(replacement, code -> code.loadConstant(constant("having", MASK, bit)));
+    }
+
+    /** What a method of {@link VectorKernels} makes of a number, once. */
+    private static ConstantDesc constant(String method, ClassDesc type, int number) {
+        ConstantDesc maker = MethodHandleDesc.ofMethod(
+                DirectMethodHandleDesc.Kind.STATIC,
+                ClassDesc.of(VectorKernels.class.getName()),
+                method,
+                MethodTypeDesc.of(type, ConstantDescs.CD_int));
+        return DynamicConstantDesc.ofNamed(ConstantDescs.BSM_INVOKE, method, type, maker, number);
     }
 
     /** This times a factor plus an addend, rounded once. */
@@ -56,20 +80,24 @@ interface Lanes {
 
     /** The replacement in the lanes where {@code smaller < larger}, and this in the others. */
     default Lanes unlessLess(Lanes smaller, Lanes larger, Lanes replacement) {
-        ClassDesc vector = ClassDesc.of(Vector.class.getName());
-        ClassDesc mask = ClassDesc.of(VectorMask.class.getName());
+        return blend(replacement, code -> {
+            smaller.push(code);
+            larger.push(code);
+            code.invokevirtual(TYPE, "lt", MethodTypeDesc.of(MASK, VECTOR));
+        });
+    }
+
+    private Lanes blend(Lanes replacement, Consumer<CodeBuilder> mask) {
         return code -> {
             push(code);
             replacement.push(code);
-            smaller.push(code);
-            larger.push(code);
-            code.invokevirtual(TYPE, "lt", MethodTypeDesc.of(mask, vector))
-                    .invokevirtual(TYPE, "blend", MethodTypeDesc.of(TYPE, vector, mask));
+            mask.accept(code);
+            code.invokevirtual(TYPE, "blend", MethodTypeDesc.of(TYPE, VECTOR, MASK));
         };
     }
 
     private Lanes call(String method, Lanes... others) {
-        List<ClassDesc> parameters = Collections.nCopies(others.length, ClassDesc.of(Vector.class.getName()));
+        List<ClassDesc> parameters = Collections.nCopies(others.length, VECTOR);
         return code -> {
             push(code);
             for (Lanes other : others) {

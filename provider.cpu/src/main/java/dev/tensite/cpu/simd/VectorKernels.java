@@ -18,15 +18,24 @@ public final class VectorKernels implements VectorSource {
     static final Class<?> FLOATS = SPECIES.vectorType();
     static final Class<?> INTS = SPECIES.withLanes(int.class).vectorType();
 
-    // Constants of generated kernels.
-    static final VectorShuffle<Float> EXCHANGE_1 = SPECIES.shuffleFromOp(lane -> lane ^ 1);
-    static final VectorShuffle<Float> EXCHANGE_2 = SPECIES.shuffleFromOp(lane -> lane ^ 2);
-    static final VectorShuffle<Float> EXCHANGE_3 = SPECIES.shuffleFromOp(lane -> lane ^ 3);
-
     public VectorKernels() {
         // Loading one more kind of vector discards compiled code that assumed there was none, so load all of them now.
         FloatVector zero = FloatVector.zero(SPECIES);
         var _ = zero.blend(zero, zero.eq(zero)).reinterpretAsInts();
+    }
+
+    /** A constant of {@link Lanes#exchanged}. */
+    static VectorShuffle<Float> exchange(int bits) {
+        return SPECIES.shuffleFromOp(lane -> lane ^ bits);
+    }
+
+    /** A constant of {@link Lanes#unlessBit}. */
+    static VectorMask<Float> having(int bit) {
+        boolean[] set = new boolean[SPECIES.length()];
+        for (int lane = 0; lane < set.length; lane++) {
+            set[lane] = (lane & bit) != 0;
+        }
+        return VectorMask.fromArray(SPECIES, set, 0);
     }
 
     @Override
@@ -41,6 +50,7 @@ public final class VectorKernels implements VectorSource {
                 Inliner.kernel(VectorMapping.class, mapping, VectorMath.of(mapping.op()));
             case KernelSpec.Quantise _ -> Inliner.kernel(VectorQuantise.class, spec);
             case KernelSpec.Fill _ -> StripWriter.fill();
+            case KernelSpec.Transpose _ -> StripWriter.transpose();
             case KernelSpec.Strip strip -> StripWriter.kernel(strip);
             case KernelSpec.Tile tile -> TileWriter.kernel(tile);
             case KernelSpec.Direct direct -> DirectWriter.kernel(direct);

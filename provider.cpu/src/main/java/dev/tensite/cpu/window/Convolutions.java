@@ -84,7 +84,7 @@ public final class Convolutions {
         // A product reads rows of whole terms in place, and is as fast if it can also write its results there.
         boolean pointwise = pointwiseStarts(operand.layout()) != null;
         int channels = weights.extent(CHANNELS);
-        if (pointwise && !Boolean.getBoolean("pw")
+        if (pointwise 
                 && isWholeVectors(weights.extent(0) / conv.groups())
                 && assembly.geometry().padTerms(channels) == channels) {
             return false;

@@ -30,6 +30,7 @@ final class Direct extends ParallelCommand {
     /** Shorter lines lose more on their last tile than they save, unless groups make patches small. */
     private static final int LONG_LINE = 12;
 
+    private static final int SHORTEST_PIECE = 56;
     private static final int TALLEST_WINDOW = 32;
 
     /** Weights of a group that stay in the second-level cache from one line to the next. */
@@ -74,7 +75,7 @@ final class Direct extends ParallelCommand {
                 && down.reach() <= TALLEST_WINDOW
                 && across.reach() <= 2 * across.positions() * across.step()
                 && across.step() <= TALLEST_WINDOW
-                && weights.size() / groups <= Integer.getInteger("mw",MOST_WEIGHTS);
+                && weights.size() / groups <= MOST_WEIGHTS;
     }
 
     /** Makes the next command of an assembly. */
@@ -86,8 +87,8 @@ final class Direct extends ParallelCommand {
         sets = Split.atMost(destination.columns() / filters.filters(), SET_FILTERS / filters.filters(), 1);
         int most = Math.min(
                 RING / down.reach() / sets.step() / (ring.size(2) - ring.size(1)),
-                Integer.getInteger("res",8192) / sets.step() / filters.filters());
-        pieces = Math.ceilDiv(ring.across.positions(), Math.max(most, Integer.getInteger("piece",56)));
+                RESULTS / sets.step() / filters.filters());
+        pieces = Math.ceilDiv(ring.across.positions(), Math.max(most, SHORTEST_PIECE));
         positions = Math.ceilDiv(ring.across.positions(), pieces);
         lineSize = ring.size(positions);
         int wanted = assembly.threads() == 1 ? 1 : TASKS_PER_THREAD * assembly.threads();

@@ -26,7 +26,7 @@ import java.util.Arrays;
 final class Winograd extends ParallelCommand {
     private static final int POINTS = WinogradFilters.POINTS;
 
-    /** With fewer channels the transforms cost more than they save. */
+    /** With fewer channels or filters in a group, the transforms cost more than they save. */
     private static final int FEWEST_CHANNELS = 28;
 
     /** With fewer patches the time goes into reading weights, which are 16/9 as large here. */
@@ -37,11 +37,8 @@ final class Winograd extends ParallelCommand {
 
     private static final int CACHED_WEIGHTS = 1 << 17;
 
-    /** A task takes at most this many filters of a bundle. */
+    /** A task takes at most this many filters of a group. */
     private static final int MOST_FILTERS = 512;
-
-    /** A task takes narrow bundles until they have this many filters. */
-    private static final int BUNDLED_FILTERS = 64;
 
     /** Rows that are a multiple of this apart compete for the sets of the first-level cache. */
     private static final int CROWDED = 512;
@@ -56,7 +53,7 @@ final class Winograd extends ParallelCommand {
     private final Tiling tiling;
     private final Kernel collect;
     private final Split patches;
-    private final Split bundles;
+    
     private final Split columns;
     private final int leftStride;
 
@@ -68,7 +65,7 @@ final class Winograd extends ParallelCommand {
                 && window.dilations().equals(ones)
                 && Math.min(input.extent(1), result.extent(1)) / conv.groups() >= FEWEST_CHANNELS
                 && Math.min(result.extent(2), result.extent(3)) >= 4
-                && result.size() / result.extent(1) >= (conv.groups() > 1 ? 1 : 4) * FEWEST_PATCHES;
+                && result.size() / result.extent(1) >= 4 * FEWEST_PATCHES;
     }
 
     /** Makes the next command of an assembly. The destination must not take sums directly. */
@@ -78,28 +75,28 @@ final class Winograd extends ParallelCommand {
         this.destination = destination;
         shape = filters.shape();
         collect = assembly.kernels().get(new KernelSpec.Collect());
-        bundles = Split.atMost(filters.bundles(), BUNDLED_FILTERS / shape.columns(), 1);
+        
         // Weights that outgrow the cache are read again for each band, so their bands are taller.
         int fewest = (POINTS * (long) shape.size() > CACHED_WEIGHTS ? 9 : 3) * Geometry.TILE_ROWS;
-        int most = Math.max(fewest, BLOCK / POINTS / bundles.step() / (shape.depth() + shape.columns()));
+        int most = Math.max(fewest, BLOCK / POINTS / (shape.depth() + shape.columns()));
         patches = Split.atMost(input.count, most, Geometry.TILE_ROWS);
-        int pieces = Math.ceilDiv(assembly.threads(), patches.count() * bundles.count());
-        pieces = bundles.step() > 1 ? 1 : Math.max(pieces, Math.ceilDiv(shape.columns(), MOST_FILTERS));
+        int pieces = Math.ceilDiv(assembly.threads(), patches.count() * filters.groups());
+        pieces = Math.max(pieces, Math.ceilDiv(shape.columns(), MOST_FILTERS));
         columns = Split.into(shape.columns(), pieces, shape.panelWidth());
-        int channels = shape.geometry().pad(bundles.step() * shape.depth());
+        int channels = shape.geometry().pad(shape.depth());
         leftStride = channels % CROWDED == 0 ? Geometry.spread(channels) : channels;
         tiling = new Tiling(assembly.kernels(), shape, patches, leftStride);
     }
 
     @Override
     protected int tasks() {
-        return patches.count() * bundles.count() * columns.count();
+        return patches.count() * filters.groups() * columns.count();
     }
 
     @Override
     protected void runTask(Frame frame, int task, Scratch scratch) {
-        int band = task / columns.count() / bundles.count();
-        int set = task / columns.count() % bundles.count();
+        int band = task / columns.count() / filters.groups();
+        int group = task / columns.count() % filters.groups();
         int strip = task % columns.count();
         int first = patches.start(band);
         int count = patches.size(band);
@@ -107,30 +104,27 @@ final class Winograd extends ParallelCommand {
 
         // Patches and products each lie in a plane of rows for each point.
         Arguments spreading = scratch.loading;
-        int channels = bundles.size(set) * shape.depth();
+        int channels = shape.depth();
         spreading.columns = shape.geometry().pad(channels);
 
         int leftPlane = Geometry.spread(count * leftStride);
         float[] left = scratch.floats(Scratch.Use.LEFT, Math.multiplyExact(POINTS, leftPlane));
         spreading.out.set(left, 0, leftStride);
         spreading.outGap = leftPlane;
-        input.transform(frame, scratch, first, end, bundles.start(set) * shape.depth());
+        input.transform(frame, scratch, first, end, group * shape.depth());
 
-        int width = bundles.size(set) * columns.size(strip);
+        int width = columns.size(strip);
         int stride = shape.geometry().pad(width);
         int plane = Geometry.spread(count * stride);
         float[] products = scratch.floats(Scratch.Use.BETWEEN, POINTS * plane);
         Arguments a = scratch.arguments;
         for (int point = 0; point < POINTS; point++) {
             tiling.clearPadding(left, point * leftPlane, leftStride, count, channels);
-            for (int i = 0; i < bundles.size(set); i++) {
-                a.x.set(left, point * leftPlane + i * shape.depth(), leftStride);
-                a.out.set(products, point * plane + i * shape.columns(), stride);
-                multiply(frame, scratch, count, point, bundles.start(set) + i, strip);
-            }
+            a.x.set(left, point * leftPlane, leftStride);
+            a.out.set(products, point * plane, stride);
+            multiply(frame, scratch, count, point, group, strip);
         }
-
-        int column = bundles.start(set) * shape.columns() + columns.start(strip);
+        int column = group * shape.columns() + columns.start(strip);
         for (int patch = first; patch < end; patch += input.run(patch, end)) {
             a.x.set(products, (patch - first) * stride, stride);
             a.gap = plane;
@@ -138,13 +132,13 @@ final class Winograd extends ParallelCommand {
         }
     }
 
-    private void multiply(Frame frame, Scratch scratch, int rows, int point, int bundle, int strip) {
+    private void multiply(Frame frame, Scratch scratch, int rows, int point, int group, int strip) {
         Arguments a = scratch.arguments;
         int width = columns.size(strip);
-        filters.region().point(a.y, frame, filters.start(point, bundle), 0);
+        filters.region().point(a.y, frame, filters.start(point, group), 0);
         Tiling.begin(a, scratch, width);
         if (point == BIAS_POINT) {
-            destination.pointAtStart(a.start, frame, scratch, bundle * shape.columns() + columns.start(strip), width);
+            destination.pointAtStart(a.start, frame, scratch, group * shape.columns() + columns.start(strip), width);
         }
         tiling.multiplyAll(a, scratch, rows, columns.start(strip), width);
     }
@@ -180,7 +174,7 @@ final class Winograd extends ParallelCommand {
     }
 
     /**
-     * The transforms subtract an infinite input from itself, and bundles multiply it by zero, so results that are not
+     * The transforms subtract an infinite input from itself,  so results that are not
      * finite are summed directly.
      */
     private void repair(Frame frame, Block tile, int patch, int row, int count, int column, int width) {

@@ -11,55 +11,29 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The 3 by 3 filters of a {@link Winograd} convolution, spread to 4 by 4 points: a packed matrix for each point and
- * bundle. A bundle is a few neighbouring groups, so that narrow ones fill a tile; the matrix has zeros between them.
+ * The 3 by 3 filters of a {@link Winograd} convolution, spread to 4 by 4 points: a packed matrix for each point and group.
  *
- * @param channels input channels of a group
- * @param filters filters of a group
+ * @param shape a row for each channel of a group, and a column for each of its filters
  */
-record WinogradFilters(Region region, PanelShape shape, int bundles, int channels, int filters, boolean finite) {
+record WinogradFilters(Region region, PanelShape shape, int groups, boolean finite) {
     static final int POINTS = 16;
 
-    /** Bundles with more channels waste more on zeros than the transforms save. */
-    private static final int WIDEST_BUNDLE = 32;
-
-    /** Returns null unless the weights are a constant whose sums are all finite, in groups that can be bundled. */
+    /** Returns null unless the weights are a constant whose sums are all finite. */
     static @Nullable WinogradFilters of(Assembly assembly, Placed weights, int groups) {
-        int channels = weights.extent(1);
-        int filters = weights.extent(0) / groups;
-        int bundled = groupsInBundle(assembly.geometry(), groups, channels, filters);
-        if (bundled == 0) {
-            return null;
-        }
-        PanelShape shape = new PanelShape(assembly.geometry(), bundled * channels, bundled * filters);
-        int bundles = groups / bundled;
+        PanelShape shape = new PanelShape(assembly.geometry(), weights.extent(1), weights.extent(0) / groups);
         Object format = List.of(WinogradFilters.class, groups);
         WinogradFilters packed = assembly.constants()
                 .packed(weights, format, WinogradFilters.class, (elements, room) -> {
-                    Region region = room.allocate(Panels.totalSize(shape, POINTS * bundles));
-                    WinogradFilters made = new WinogradFilters(region, shape, bundles, channels, filters, true);
-                    return made.fill(elements, weights.layout())
-                            ? made
-                            : new WinogradFilters(region, shape, bundles, channels, filters, false);
+                    Region region = room.allocate(Panels.totalSize(shape, POINTS * groups));
+                    WinogradFilters made = new WinogradFilters(region, shape, groups, true);
+                    return made.fill(elements, weights.layout()) ? made : new WinogradFilters(region, shape, groups, false);
                 });
         return packed != null && packed.finite ? packed : null;
     }
 
-    /** Enough for a full panel if that can be had, else for whole vectors; 0 if neither. */
-    private static int groupsInBundle(Geometry geometry, int groups, int channels, int filters) {
-        int best = groups == 1 ? 1 : 0;
-        for (int count = 1; count <= groups && (count == 1 || count * channels <= WIDEST_BUNDLE); count++) {
-            boolean whole = count * filters % geometry.lanes() == 0 && count * channels % geometry.streams() == 0;
-            if (groups % count == 0 && whole && best * filters < geometry.panelWidth()) {
-                best = count;
-            }
-        }
-        return best;
-    }
-
-    /** Where the matrix of a point and a bundle starts in the region. */
-    int start(int point, int bundle) {
-        return (point * bundles + bundle) * shape.size();
+    /** Where the matrix of a point and a group starts in the region. */
+    int start(int point, int group) {
+        return (point * groups + group) * shape.size();
     }
 
     /** Spreads all filters, and returns whether the results are finite. */
@@ -68,7 +42,7 @@ record WinogradFilters(Region region, PanelShape shape, int bundles, int channel
         int step = start(1, 0);
         double[] points = new double[POINTS];
         boolean allFinite = true;
-        for (int channel = 0; channel < channels; channel++) {
+        for (int channel = 0; channel < shape.depth(); channel++) {
             for (int filter = 0; filter < layout.extent(0); filter++) {
                 int from = layout.offset() + filter * layout.stride(0) + channel * layout.stride(1);
                 for (int row = 0; row < 3; row++) {
@@ -92,10 +66,7 @@ record WinogradFilters(Region region, PanelShape shape, int bundles, int channel
 
     /** The position in the array of the first point, for a channel of the filter's group. */
     private int indexOf(int filter, int channel) {
-        int column = filter % shape.columns();
-        return region.base()
-                + start(0, filter / shape.columns())
-                + shape.indexOf(column / filters * channels + channel, column);
+        return region.base() + start(0, filter / shape.columns()) + shape.indexOf(channel, filter % shape.columns());
     }
 
     /** Turns three taps into four points, in place. */

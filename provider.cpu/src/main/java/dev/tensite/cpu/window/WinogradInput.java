@@ -102,12 +102,13 @@ final class WinogradInput {
     /** One result by the definition of convolution, without its bias. Stops at NaN, which no further term changes. */
     float convolve(Frame frame, WinogradFilters filters, int image, int row, int column, int filter) {
         float[] values = input.region().floats(frame);
-        int group = input.start() + image * input.layout().stride(0) + filter / filters.filters() * filters.channels();
+        int channels = filters.shape().depth();
+        int group = input.start() + image * input.layout().stride(0) + filter / filters.shape().columns() * channels;
         float sum = 0;
         for (int y = down.firstTap(row); y < down.endTap(row); y++) {
             for (int x = across.firstTap(column); x < across.endTap(column); x++) {
                 int at = group + (down.origin(row) + y) * down.stride() + (across.origin(column) + x) * across.stride();
-                for (int channel = 0; channel < filters.channels() && !Float.isNaN(sum); channel++) {
+                for (int channel = 0; channel < channels && !Float.isNaN(sum); channel++) {
                     sum += values[at + channel] * filters.weight(filter, channel, y, x);
                 }
             }
