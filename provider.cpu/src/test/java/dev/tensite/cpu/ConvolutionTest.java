@@ -29,7 +29,7 @@ class ConvolutionTest {
         "2, 29, 13, 31, 31, 3, 1, 0, 1, winograd conv",
         "3, 32, 4, 5, 40, 3, 1, 4, 1, winograd conv",
         "1, 389, 10, 10, 29, 3, 1, 1, 1, winograd conv",
-        "1, 96, 9, 8, 64, 3, 1, 1, 2, winograd conv",
+        "1, 70, 9, 12, 58, 3, 1, 1, 2, winograd conv",
         "1, 201, 9, 9, 33, 3, 2, 1, 1, conv",
         "2, 21, 11, 6, 35, 3, 1, 1, 7, conv",
         "1, 3, 61, 67, 8, 7, 2, 3, 1, direct conv",

@@ -85,9 +85,16 @@ public sealed interface KernelSpec {
         /** Positions that share their loads. With the weights of the widest filter they fill 16 registers. */
         public static final int POSITIONS = 7;
 
-        /** The filters that have a kernel. */
-        public static final List<Filter> ALL =
-                List.of(new Filter(3, 1, 1), new Filter(3, 2, 1), new Filter(5, 1, 1), new Filter(5, 2, 1), new Filter(7, 1, 1), new Filter(3, 1, 2), new Filter(3, 2, 2), new Filter(3, 1, 4), new Filter(3, 2, 4));
+        /** The filters that have a kernel. The first compiler gives up on longer ones. */
+        public static final List<Filter> ALL = List.of(
+                new Filter(3, 1, 1),
+                new Filter(3, 2, 1),
+                new Filter(5, 1, 1),
+                new Filter(5, 2, 1),
+                new Filter(7, 1, 1),
+                new Filter(3, 1, 2),
+                new Filter(3, 2, 2),
+                new Filter(3, 1, 4));
     }
 
     /**

@@ -41,7 +41,8 @@ final class PlainKernels {
     private static void transpose(Arguments a) {
         for (int column = 0; column < a.columns; column++) {
             for (int row = 0; row < a.rows; row++) {
-                a.out.floats[a.out.offset + row * a.out.stride + column] = a.x.floats[a.x.offset + column * a.x.stride + row];
+                a.out.floats[a.out.offset + row * a.out.stride + column] =
+                        a.x.floats[a.x.offset + column * a.x.stride + row];
             }
         }
     }
@@ -60,7 +61,8 @@ final class PlainKernels {
             for (int i = 0; i < a.columns; i++) {
                 float steps = a.x.floats[a.x.offset + row * a.x.stride + i] / y[at];
                 float whole = (float) Math.rint(Math.clamp(steps, y[at + 1], y[at + 2])) + y[at + 3];
-                a.out.floats[a.out.offset + row * a.out.stride + i] = Float.isNaN(steps) ? y[at + 5] : whole * y[at + 4];
+                a.out.floats[a.out.offset + row * a.out.stride + i] =
+                        Float.isNaN(steps) ? y[at + 5] : whole * y[at + 4];
             }
         }
     }

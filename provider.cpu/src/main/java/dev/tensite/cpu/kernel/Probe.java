@@ -87,7 +87,11 @@ public final class Probe {
                 arguments.clamps = false;
                 call(taps.positions() + 1, taps.vectors() * lanes, 3);
             }
-            case KernelSpec.Mapping _, KernelSpec.Quantise _, KernelSpec.Fill _, KernelSpec.RowSoftmax _, KernelSpec.RowScale _ -> {
+            case KernelSpec.Mapping _,
+                    KernelSpec.Quantise _,
+                    KernelSpec.Fill _,
+                    KernelSpec.RowSoftmax _,
+                    KernelSpec.RowScale _ -> {
                 call(1, lanes, 0);
                 call(1, 12 * lanes, 0);
                 call(3, lanes, 0);

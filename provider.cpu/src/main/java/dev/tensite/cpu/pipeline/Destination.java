@@ -36,8 +36,7 @@ public final class Destination {
      * @param exact whether the command writes floats, and none beyond a rectangle
      * @param read what the command itself reads, and so the result must not overwrite
      */
-    public Destination(
-            Assembly assembly, Ending ending, Placed target, int[] order, boolean exact, Region... read) {
+    public Destination(Assembly assembly, Ending ending, Placed target, int[] order, boolean exact, Region... read) {
         geometry = assembly.geometry();
         this.target = target.region();
         columns = target.extent(order[order.length - 1]);

@@ -18,7 +18,8 @@ final class Quantisers {
     private static final float LARGEST_POINT = 1 << 16;
 
     /** {@code (round(clamp(x / divisor, low, high)) + shift) * scale}, or {@code ofNan} where x is NaN. */
-    private record Quantiser(Expression x, float divisor, float low, float high, float shift, float scale, float ofNan) {}
+    private record Quantiser(
+            Expression x, float divisor, float low, float high, float shift, float scale, float ofNan) {}
 
     /** A step's first argument, and the number that is its second. */
     private record Operand(Expression x, float number) {}
@@ -42,7 +43,8 @@ final class Quantisers {
         }
         Placed numbers = Constants.row(
                 quantiser.divisor, quantiser.low, quantiser.high, quantiser.shift, quantiser.scale, quantiser.ofNan);
-        Expression joined = Expression.withScalars(assembly.kernels().get(new KernelSpec.Quantise()), quantiser.x, numbers);
+        Expression joined =
+                Expression.withScalars(assembly.kernels().get(new KernelSpec.Quantise()), quantiser.x, numbers);
         found.put(joined, quantiser);
         return joined;
     }
@@ -53,7 +55,10 @@ final class Quantisers {
         Operand least = operand(most.x, MapOp.MAX, Float.NaN);
         Operand zero = operand(least.x, MapOp.ADD, 0);
         float lowest = cast.op == MapOp.TO_INT8 ? Byte.MIN_VALUE : 0;
-        if (least.number != lowest || most.number != lowest + 255 || !isPoint(zero.number) || zero.x.op != MapOp.ROUND) {
+        if (least.number != lowest
+                || most.number != lowest + 255
+                || !isPoint(zero.number)
+                || zero.x.op != MapOp.ROUND) {
             return null;
         }
         float low = least.number - zero.number;
@@ -89,7 +94,9 @@ final class Quantisers {
         if (step.op == MapOp.MUL) {
             return new Quantiser(q.x, q.divisor, q.low, q.high, q.shift, number, q.ofNan * number);
         }
-        return isPoint(number) ? new Quantiser(q.x, q.divisor, q.low, q.high, q.shift - number, 1, q.ofNan - number) : null;
+        return isPoint(number)
+                ? new Quantiser(q.x, q.divisor, q.low, q.high, q.shift - number, 1, q.ofNan - number)
+                : null;
     }
 
     /** Takes a step with a constant off an expression, or else leaves it whole and gives the number {@code absent}. */

@@ -31,7 +31,9 @@ final class Shuffle extends ParallelCommand {
     /** Returns null unless the target is dense, and its innermost axes lie close together but in another order in the source. */
     static @Nullable Shuffle of(Placed source, Placed target) {
         int[] order = target.layout().order();
-        if (source.region().isWide() || target.size() < LONGEST || !target.layout().select(order).isRowMajor()) {
+        if (source.region().isWide()
+                || target.size() < LONGEST
+                || !target.layout().select(order).isRowMajor()) {
             return null;
         }
         Layout from = source.layout().broadcast(target.shape()).select(order).merged();

@@ -139,7 +139,8 @@ public final class Reductions {
     private static Region foldJoined(Assembly assembly, Fold fold, Placed starts, Layout line, int joined) {
         int width = starts.extent(-1);
         Layout wide = starts.layout().slice(starts.rank() - 1, 0, joined * width);
-        Layout shorter = Layout.rowMajor(line.extent(0) / joined, joined * width).select(0);
+        Layout shorter =
+                Layout.rowMajor(line.extent(0) / joined, joined * width).select(0);
         Region partial = fold(assembly, fold, starts.with(wide), shorter);
         Layout rest = Layout.rowMajor(starts.size() / width, joined, width);
         return fold(assembly, fold, new Placed(partial, starts.type(), rest.select(0, 2)), rest.select(1));

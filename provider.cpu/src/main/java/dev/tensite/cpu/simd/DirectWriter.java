@@ -41,7 +41,8 @@ final class DirectWriter {
         Index first = code.argument("first");
         Index end = code.argument("depth");
         Index last = code.argument("gap");
-        IntFunction<Index> columns = vector -> vector > 0 && vector == spec.vectors() - 1 ? last : Routine.sideBySide(vector);
+        IntFunction<Index> columns =
+                vector -> vector > 0 && vector == spec.vectors() - 1 ? last : Routine.sideBySide(vector);
         UnaryOperator<Index> offsets = code.offsets();
         code.loopBack(positions, spec.positions(), position -> {
             Index origin = code.let(x.offset().plus(position.times(spec.pitch())));

@@ -59,7 +59,8 @@ final class FilterWriter {
                         addLine(line, end, window, weights.plus(y.stride().times(partner)), partner);
                     }
                 });
-                code.finish(out, out.offset().plus(position.times(out.stride())).plus(channel), Routine::sideBySide, sums);
+                code.finish(
+                        out, out.offset().plus(position.times(out.stride())).plus(channel), Routine::sideBySide, sums);
             });
         });
     }

@@ -55,7 +55,10 @@ final class TapsWriter {
                                     code.let(values.plus(offsets.apply(entry))),
                                     weights.plus(offsets.apply(entry.plus(1)))));
                     code.finish(
-                            out, out.offset().plus(position.times(out.stride())).plus(channel), Routine::sideBySide, sums);
+                            out,
+                            out.offset().plus(position.times(out.stride())).plus(channel),
+                            Routine::sideBySide,
+                            sums);
                 }));
     }
 

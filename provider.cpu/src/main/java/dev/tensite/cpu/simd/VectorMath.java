@@ -146,7 +146,8 @@ final class VectorMath {
         VectorMask<Float> subnormal = x.lt(all(Float.MIN_NORMAL));
         IntVector bits = x.blend(x.mul(WHOLE_FROM), subnormal).reinterpretAsInts();
         IntVector exponent = bits.sub(ROOT_HALF_BITS).lanewise(VectorOperators.ASHR, FRACTION_BITS);
-        FloatVector m = bits.sub(exponent.lanewise(VectorOperators.LSHL, FRACTION_BITS)).reinterpretAsFloats();
+        FloatVector m =
+                bits.sub(exponent.lanewise(VectorOperators.LSHL, FRACTION_BITS)).reinterpretAsFloats();
         FloatVector e = floats(exponent).sub(all(0).blend(all(FRACTION_BITS), subnormal));
         FloatVector r = m.sub(1).div(m.add(1));
         FloatVector s = r.mul(r);

@@ -30,7 +30,8 @@ final class VectorQuantise implements Kernel {
             int outAt = a.out.offset + row * a.out.stride;
             for (int i = 0; i < columns; i += S.length()) {
                 FloatVector steps = FloatVector.fromArray(S, x, xAt + i).div(divisor);
-                FloatVector whole = VectorMath.clamp(steps, low, high).add(SHIFTER).sub(unshift);
+                FloatVector whole =
+                        VectorMath.clamp(steps, low, high).add(SHIFTER).sub(unshift);
                 ofNan.blend(whole.mul(scale), steps.eq(steps)).intoArray(out, outAt + i);
             }
         }

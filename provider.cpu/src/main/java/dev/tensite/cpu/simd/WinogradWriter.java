@@ -7,9 +7,9 @@ import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.simd.Routine.Rows;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Writes {@link KernelSpec.Spread} and {@link KernelSpec.Collect}, the two transforms of Winograd's F(2x2, 3x3). */
 final class WinogradWriter {
@@ -93,7 +93,9 @@ final class WinogradWriter {
     }
 
     private Lanes[] collect(Lanes... points) {
-        return hold(points[0].plus(points[1]).plus(points[2]), points[1].minus(points[2]).minus(points[3]));
+        return hold(
+                points[0].plus(points[1]).plus(points[2]),
+                points[1].minus(points[2]).minus(points[3]));
     }
 
     /** Four vectors of x that are a step apart. */

@@ -76,7 +76,13 @@ final class ChannelWindow extends ParallelCommand {
     }
 
     private ChannelWindow(
-            Assembly assembly, Slider slider, Placed input, Lines lines, int group, Region weights, Destination destination) {
+            Assembly assembly,
+            Slider slider,
+            Placed input,
+            Lines lines,
+            int group,
+            Region weights,
+            Destination destination) {
         this.slider = slider;
         this.input = input;
         this.lines = lines;

@@ -67,7 +67,8 @@ public final class Convolutions {
     private boolean isChannelwise(Placed input) {
         int group = weights.extent(CHANNELS);
         boolean square = target.extent(CHANNELS) == input.extent(CHANNELS);
-        Slide across = Slide.of(Layout.dense(input.shape(), channelsLast), input.rank() - 1, conv.window(), input.rank() - 3);
+        Slide across =
+                Slide.of(Layout.dense(input.shape(), channelsLast), input.rank() - 1, conv.window(), input.rank() - 3);
         return conv.groups() > 1
                 && (group == 1
                         || (square
@@ -84,7 +85,7 @@ public final class Convolutions {
         // A product reads rows of whole terms in place, and is as fast if it can also write its results there.
         boolean pointwise = pointwiseStarts(operand.layout()) != null;
         int channels = weights.extent(CHANNELS);
-        if (pointwise 
+        if (pointwise
                 && isWholeVectors(weights.extent(0) / conv.groups())
                 && assembly.geometry().padTerms(channels) == channels) {
             return false;
@@ -246,7 +247,8 @@ public final class Convolutions {
             rows = Pipelines.rearrange(assembly, weights, filtersLast).region();
         }
         Destination destination = clamping(channels, input.region(), rows);
-        assembly.add("depthwise conv", ChannelWindow.convolving(assembly, input, lines(input), group, rows, destination));
+        assembly.add(
+                "depthwise conv", ChannelWindow.convolving(assembly, input, lines(input), group, rows, destination));
     }
 
     /** A copy in which each channel stands once for every filter that reads it. */

@@ -150,7 +150,8 @@ final class Direct extends ParallelCommand {
             }
             int row = (image * down.positions() + line) * ring.across.positions() + first;
             // What a group of less than a vector writes beyond its last filter, the next one overwrites.
-            destination.open(frame, scratch, row, count, column, width + Math.max(filters.lanes() - filters.filters(), 0));
+            destination.open(
+                    frame, scratch, row, count, column, width + Math.max(filters.lanes() - filters.filters(), 0));
             destination.pointAtStart(scratch.arguments.start, frame, scratch, column, width + filters.lanes());
             scratch.arguments.x.set(lines, 0, 0);
             convolve(frame, scratch, line, set, count);

@@ -47,8 +47,8 @@ public final class Pools {
                 ? Expression.tile(false)
                 : Epilogue.NONE.onFloats(input.type()).expression();
         boolean exact = shape[channelAxis] >= assembly.geometry().lanes();
-        Destination destination = new Destination(
-                assembly, Ending.startingFrom(start, result), target, order, exact, input.region());
+        Destination destination =
+                new Destination(assembly, Ending.startingFrom(start, result), target, order, exact, input.region());
         MapOp op = maximum ? MapOp.MAX : MapOp.ADD;
         assembly.add("pool", ChannelWindow.pooling(assembly, op, input, new Lines(slides), destination));
         return target;

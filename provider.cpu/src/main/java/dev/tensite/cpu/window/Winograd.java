@@ -53,7 +53,7 @@ final class Winograd extends ParallelCommand {
     private final Tiling tiling;
     private final Kernel collect;
     private final Split patches;
-    
+
     private final Split columns;
     private final int leftStride;
 
@@ -75,7 +75,7 @@ final class Winograd extends ParallelCommand {
         this.destination = destination;
         shape = filters.shape();
         collect = assembly.kernels().get(new KernelSpec.Collect());
-        
+
         // Weights that outgrow the cache are read again for each band, so their bands are taller.
         int fewest = (POINTS * (long) shape.size() > CACHED_WEIGHTS ? 9 : 3) * Geometry.TILE_ROWS;
         int most = Math.max(fewest, BLOCK / POINTS / (shape.depth() + shape.columns()));

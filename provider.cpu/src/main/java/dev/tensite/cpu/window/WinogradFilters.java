@@ -1,7 +1,6 @@
 package dev.tensite.cpu.window;
 
 import dev.tensite.cpu.command.Assembly;
-import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Region;
@@ -26,7 +25,9 @@ record WinogradFilters(Region region, PanelShape shape, int groups, boolean fini
                 .packed(weights, format, WinogradFilters.class, (elements, room) -> {
                     Region region = room.allocate(Panels.totalSize(shape, POINTS * groups));
                     WinogradFilters made = new WinogradFilters(region, shape, groups, true);
-                    return made.fill(elements, weights.layout()) ? made : new WinogradFilters(region, shape, groups, false);
+                    return made.fill(elements, weights.layout())
+                            ? made
+                            : new WinogradFilters(region, shape, groups, false);
                 });
         return packed != null && packed.finite ? packed : null;
     }

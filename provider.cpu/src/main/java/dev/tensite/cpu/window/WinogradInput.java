@@ -103,7 +103,9 @@ final class WinogradInput {
     float convolve(Frame frame, WinogradFilters filters, int image, int row, int column, int filter) {
         float[] values = input.region().floats(frame);
         int channels = filters.shape().depth();
-        int group = input.start() + image * input.layout().stride(0) + filter / filters.shape().columns() * channels;
+        int group = input.start()
+                + image * input.layout().stride(0)
+                + filter / filters.shape().columns() * channels;
         float sum = 0;
         for (int y = down.firstTap(row); y < down.endTap(row); y++) {
             for (int x = across.firstTap(column); x < across.endTap(column); x++) {

@@ -28,6 +28,7 @@ public final class Lowering {
     public static Program lower(Program program, Set<String> operations) {
         Program lowered = program;
         if (!Collections.disjoint(operations, COMPOSITES)) {
+            lowered = Rebuild.apply(lowered, PadFolding::find);
             lowered = Rebuild.apply(lowered, (source, edits) -> findPatterns(source, operations, edits));
         }
         if (operations.contains(Attention.ID)) {

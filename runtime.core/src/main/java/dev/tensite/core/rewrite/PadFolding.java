@@ -1,12 +1,23 @@
 package dev.tensite.core.rewrite;
 
+import dev.tensite.core.graph.Shapes;
+import dev.tensite.program.Conv;
+import dev.tensite.program.Ints;
+import dev.tensite.program.Node;
+import dev.tensite.program.Pad;
+import dev.tensite.program.Program;
+import dev.tensite.program.Window;
+import java.util.Arrays;
+import java.util.List;
+
 /** Makes zeros around a convolution's input its own padding. Exports from TensorFlow state them as a step of their own. */
 final class PadFolding {
     private PadFolding() {}
 
     static void find(Program program, Edits edits) {
         for (Node node : program.nodes()) {
-            Node source = node.operation() instanceof Conv ? node.input(0).producer().orElse(null) : null;
+            Node source =
+                    node.operation() instanceof Conv ? node.input(0).producer().orElse(null) : null;
             if (source != null
                     && node.operation() instanceof Conv(Window window, int groups)
                     && source.operation() instanceof Pad(Ints before, Ints after)
@@ -19,7 +30,8 @@ final class PadFolding {
                         window.dilations(),
                         sum(window.padBefore(), before),
                         sum(window.padAfter(), after));
-                edits.replace(node, terms -> terms.apply(new Conv(wider, groups), List.of(source.input(0), node.input(1))));
+                edits.replace(
+                        node, terms -> terms.apply(new Conv(wider, groups), List.of(source.input(0), node.input(1))));
             }
         }
     }

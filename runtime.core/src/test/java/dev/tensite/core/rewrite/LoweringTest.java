@@ -6,6 +6,7 @@ import static dev.tensite.core.testing.Fixtures.random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.tensite.ElementType;
 import dev.tensite.Tensor;
 import dev.tensite.TensorType;
 import dev.tensite.core.composite.Chain;
@@ -70,6 +71,20 @@ final class LoweringTest {
                 .mean(-1)
                 .add(1e-5)
                 .sqrt());
+    }
+
+    @Test
+    void zerosAroundAConvolutionBecomeItsPadding() {
+        Ints ones = Ints.of(1, 1);
+        Conv conv = new Conv(new Window(Ints.of(3, 3), Ints.of(2, 2), ones, Ints.of(0, 1), Ints.of(0, 0)), 1);
+        for (int filler = 0; filler < 2; filler++) {
+            int value = filler;
+            Program program = lowered(TensorType.of(ElementType.FLOAT32, 1, 2, 6, 6), x -> {
+                Term padded = x.pad(new int[] {0, 0, 0, 1}, new int[] {0, 0, 1, 2}, x.scalar(value));
+                return x.trace().apply(conv, padded, weight(x, 3, 2, 3, 3));
+            });
+            assertThat(program.nodes()).hasSize(1 + filler);
+        }
     }
 
     @Test

@@ -16,10 +16,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Elementwise steps that are joined into one kernel, and functions at the ends of their ranges. */
-class ActivationTest {
+class ElementwiseTest {
     private static final float[] AWKWARD = {
-        0, -0f, 1, -1, 0.5f, -0.5f, 1.5f, 2.5f, -2.5f, 1e-42f, 1e-30f, -1e-9f, 6, 300, -300, 3e38f, -3e38f, Float.NaN,
-        Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY
+        0,
+        -0f,
+        1,
+        -1,
+        0.5f,
+        -0.5f,
+        1.5f,
+        2.5f,
+        -2.5f,
+        1e-42f,
+        1e-30f,
+        -1e-9f,
+        6,
+        300,
+        -300,
+        3e38f,
+        -3e38f,
+        Float.NaN,
+        Float.POSITIVE_INFINITY,
+        Float.NEGATIVE_INFINITY
     };
 
     private static Example example(Function<Term, List<Term>> steps) {
@@ -37,7 +55,12 @@ class ActivationTest {
 
     private static Term quantised(Term x, double scale, int zero, ElementType type) {
         int least = type.isUnsigned() ? 0 : Byte.MIN_VALUE;
-        return x.div(scale).map(Unary.ROUND).add(zero).max(least).min(least + 255).cast(type);
+        return x.div(scale)
+                .map(Unary.ROUND)
+                .add(zero)
+                .max(least)
+                .min(least + 255)
+                .cast(type);
     }
 
     private static Term restored(Term bytes, double scale, int zero) {
@@ -57,6 +80,18 @@ class ActivationTest {
                             restored(quantised(x.max(0).min(6), 0.1, 20, ElementType.UINT8), 0.2, 11),
                             x.lessThan(x.scalar(0)).select(x.mul(0.1), x),
                             x.mul(x.mul(1.0 / 6).add(0.5).max(0).min(1))))
+                    .assertAgrees(site, 0);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 128, 256, 512})
+    void transposedAndRepeatedOperandsAreLoadedExactly(int bits) throws ReflectiveOperationException {
+        try (CpuSite site = site(bits)) {
+            Example.of(
+                            2,
+                            new int[] {2, 130, 37},
+                            (x, source) -> List.of(x.transpose(0, 2, 1), x.mul(source.weight(130, 1))))
                     .assertAgrees(site, 0);
         }
     }
