@@ -6,6 +6,7 @@ import com.sun.management.ThreadMXBean;
 import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Kernels;
+import dev.tensite.cpu.kernel.MapOp;
 import dev.tensite.cpu.kernel.Probe;
 import dev.tensite.cpu.kernel.VectorSource;
 import dev.tensite.cpu.simd.VectorKernels;
@@ -50,6 +51,12 @@ class CompilerTest {
         assertThat(log.lines().filter(line -> line.startsWith("kernels: "))).containsExactly("kernels: " + compiled);
     }
 
+    /** In a new JVM the JDK's own code has no profile yet. With -Xbatch a count of calls decides what is compiled. */
+    @Test
+    void kernelsWrittenInJavaAreWarmAtTheFirstAttempt() throws Exception {
+        assertThat(fork("first", VECTORS, "-Xbatch")).contains("still cold: []");
+    }
+
     /** Warm means that a kernel no longer allocates. Real calls must not then throw its compiled code away. */
     @Test
     void everyKernelWarmsUpConformsAndAllocatesNothing() throws Exception {
@@ -85,6 +92,7 @@ class CompilerTest {
         static void main(String[] arguments) throws InterruptedException {
             switch (arguments[0]) {
                 case "probe" -> probe();
+                case "first" -> first();
                 case "warm" -> warm();
                 default -> {
                     try (CpuSite site = new CpuSite()) {
@@ -104,6 +112,30 @@ class CompilerTest {
                 probe.round();
             }
             System.out.println("kernels: " + specs.size());
+        }
+
+        private static void first() {
+            VectorSource vectors = new VectorKernels();
+            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+            List<KernelSpec> cold = new ArrayList<>();
+            for (KernelSpec spec : List.of(
+                    new KernelSpec.RowSoftmax(),
+                    new KernelSpec.RowFold(MapOp.MAX),
+                    new KernelSpec.RowNorm(),
+                    new KernelSpec.Quantise(),
+                    new KernelSpec.Mapping(MapOp.GELU, false))) {
+                Probe probe = new Probe(spec, vectors);
+                long allocated = 1;
+                for (int round = 0; round < 30 && allocated > 0; round++) {
+                    long before = threads.getCurrentThreadAllocatedBytes();
+                    probe.round();
+                    allocated = threads.getCurrentThreadAllocatedBytes() - before;
+                }
+                if (allocated > 0) {
+                    cold.add(spec);
+                }
+            }
+            System.out.println("still cold: " + cold);
         }
 
         private static void warm() throws InterruptedException {

@@ -28,6 +28,10 @@ final class VectorMapping implements Kernel {
 
     @Override
     public void run(Arguments a) {
+        if (a.rows == 0) {
+            // Most calls of the warm-up end here, before they can box a vector.
+            return;
+        }
         float[] out = a.out.floats;
         float[] x = a.x.floats;
         float[] y = a.y.floats;

@@ -15,6 +15,10 @@ final class VectorQuantise implements Kernel {
 
     @Override
     public void run(Arguments a) {
+        if (a.rows == 0) {
+            // Most calls of the warm-up end here, before they can box a vector.
+            return;
+        }
         float[] out = a.out.floats;
         float[] x = a.x.floats;
         float[] numbers = a.y.floats;
