@@ -5,6 +5,7 @@ import static dev.tensite.testkit.Table.F32;
 import dev.tensite.ElementType;
 import dev.tensite.core.composite.Attention;
 import dev.tensite.core.composite.Gelu;
+import dev.tensite.core.composite.Interpolate;
 import dev.tensite.core.composite.LayerNorm;
 import dev.tensite.core.composite.Softmax;
 import dev.tensite.core.trace.Term;
@@ -30,6 +31,16 @@ final class CompositeCases {
     static void addTo(Table table) {
         for (ElementType type : Table.FLOATS) {
             softmax(table, type);
+            table.addAll("interpolate " + type, Tolerance.sums(4, 2), given -> {
+                Term x = given.input(type, Fill.UNIT.withNonFinite(), 3, 3, 19);
+                Term indices = x.trace().longs(0, 2, -1, 1, 1, 1, 0, 2).reshape(2, 4);
+                Term weights = given.input(type, Fill.UNIT, 2, 4);
+                return List.of(
+                        Interpolate.of(x, 0, indices, weights),
+                        Interpolate.of(x, 1, indices, weights),
+                        Interpolate.of(x, 2, indices, weights),
+                        Interpolate.of(x.transpose(2, 1, 0), 1, indices, weights));
+            });
             for (boolean variant : new boolean[] {false, true}) {
                 layerNorm(table, type, variant);
                 String name = variant ? "gelu/tanh" : "gelu/erf";

@@ -27,6 +27,12 @@ public sealed interface KernelSpec {
     /** Copies the first {@code rows} elements of each of {@code columns} rows of x to a column of out. Both are at least a vector. */
     record Transpose() implements KernelSpec {}
 
+    /**
+     * Makes each row of out a weighted sum of two rows of x. {@code offsets} has a pair for each row, and y its weights, the
+     * second {@code gap} after the first. The columns are at least a vector, and need not be whole ones.
+     */
+    record Blend() implements KernelSpec {}
+
     /** Copies rows of x that are a few vectors long to out. */
     record Strip(int vectors) implements KernelSpec {
         public static final int MOST_VECTORS = 4;

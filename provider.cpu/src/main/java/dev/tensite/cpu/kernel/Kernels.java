@@ -145,6 +145,7 @@ public final class Kernels implements AutoCloseable {
         specs.addAll(KernelSpec.Filter.ALL);
         specs.add(new KernelSpec.Quantise());
         specs.add(new KernelSpec.Fill());
+        specs.add(new KernelSpec.Blend());
         specs.add(new KernelSpec.Transpose());
         specs.add(new KernelSpec.Spread());
         specs.add(new KernelSpec.Collect());

@@ -16,6 +16,7 @@ final class PlainKernels {
             case KernelSpec.Quantise _ -> PlainKernels::quantise;
             case KernelSpec.Fill _ -> PlainKernels::fill;
             case KernelSpec.Transpose _ -> PlainKernels::transpose;
+            case KernelSpec.Blend _ -> PlainWindows::blend;
             case KernelSpec.Strip strip -> a -> copy(a, strip.vectors() * geometry.lanes());
             case KernelSpec.Tile tile -> new PlainTile(tile.vectors() * geometry.lanes(), geometry.streams());
             case KernelSpec.Direct direct -> new PlainDirect(direct, geometry.lanes());

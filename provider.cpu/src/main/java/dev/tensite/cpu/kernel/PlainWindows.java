@@ -1,7 +1,7 @@
 package dev.tensite.cpu.kernel;
 
 /** The kernels of convolutions and pooling on plain loops. */
-final class PlainWindows {
+public final class PlainWindows {
     private PlainWindows() {}
 
     /** {@link KernelSpec.Taps} with weights. */
@@ -54,6 +54,20 @@ final class PlainWindows {
         float[] y = a.y.floats;
         for (int i = 0; i < a.columns; i++) {
             out[outAt + i] += x[xAt + (i ^ partner)] * y[yAt + i];
+        }
+    }
+
+    /** {@link KernelSpec.Blend}, also for rows that are shorter than a vector. */
+    public static void blend(Arguments a) {
+        float[] x = a.x.floats;
+        for (int row = 0; row < a.rows; row++) {
+            float first = a.y.floats[a.y.offset + row];
+            float second = a.y.floats[a.y.offset + a.gap + row];
+            for (int i = 0; i < a.columns; i++) {
+                int at = a.x.offset + i;
+                a.out.floats[a.out.offset + row * a.out.stride + i] =
+                        x[at + a.offsets[2 * row]] * first + x[at + a.offsets[2 * row + 1]] * second;
+            }
         }
     }
 

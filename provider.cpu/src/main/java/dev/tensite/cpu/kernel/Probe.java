@@ -89,7 +89,7 @@ public final class Probe {
             }
             case KernelSpec.Mapping _,
                     KernelSpec.Quantise _,
-                    KernelSpec.Fill _,
+                    KernelSpec.Fill _, KernelSpec.Blend _,
                     KernelSpec.RowSoftmax _,
                     KernelSpec.RowScale _ -> {
                 call(1, lanes, 0);

@@ -6,6 +6,7 @@ import dev.tensite.core.composite.Attention;
 import dev.tensite.core.composite.Chain;
 import dev.tensite.core.composite.Gelu;
 import dev.tensite.core.composite.IntegerMatMul;
+import dev.tensite.core.composite.Interpolate;
 import dev.tensite.core.composite.LayerNorm;
 import dev.tensite.core.composite.Softmax;
 import dev.tensite.core.composite.WithEpilogue;
@@ -63,7 +64,7 @@ import org.jspecify.annotations.Nullable;
 public final class Translator {
     /** The composites that have commands of their own. */
     public static final Set<String> COMPOSITES =
-            Set.of(Softmax.ID, LayerNorm.ID, Gelu.ID, Attention.ID, IntegerMatMul.ID, Chain.ID, WithEpilogue.ID);
+            Set.of(Softmax.ID, LayerNorm.ID, Gelu.ID, Attention.ID, IntegerMatMul.ID, Interpolate.ID, Chain.ID, WithEpilogue.ID);
 
     private final Assembly assembly;
     private final Movement movement;
@@ -179,6 +180,10 @@ public final class Translator {
             case Pad pad -> movement.pad(pad, first, operands.get(1), shape);
             case WrapIndex wrap -> lookups.wrap(first, wrap.extent(), node.label());
             case Gather gather -> lookups.gather(gather.axis(), first, operands.get(1), shape, node.label());
+            case Interpolate(int axis) when first.type() == ElementType.FLOAT32 -> {
+                Placed picks = lookups.wrap(operands.get(1), first.extent(axis), node.label());
+                yield Interpolation.append(assembly, axis, first, picks, operands.get(2), shape);
+            }
             case Scatter scatter -> lookups.scatter(scatter, operands, node.label());
             case Reduce reduce -> Reductions.append(assembly, reduce, first, shape);
             case WindowReduce reduce -> Pools.append(assembly, reduce, first, shape);

@@ -98,7 +98,9 @@ final class Matrix {
                 a.columns = block.stride;
                 region.point(a.x, frame, from, rowStride);
                 fill.run(a);
-            } else if (transpose != null && height >= lanes) {
+            } else if (transpose != null && (height >= lanes || done == 0)) {
+                // At the start of a block there is room for more rows than are wanted.
+                a.rows = Math.max(height, lanes);
                 a.columns = columns;
                 region.point(a.x, frame, from, columnStride);
                 transpose.run(a);

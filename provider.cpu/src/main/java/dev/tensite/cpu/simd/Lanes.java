@@ -43,6 +43,10 @@ interface Lanes {
         return call("sub", other);
     }
 
+    default Lanes times(Lanes other) {
+        return call("mul", other);
+    }
+
     default Lanes max(Lanes other) {
         return call("max", other);
     }

@@ -23,6 +23,27 @@ final class TapsWriter {
         return Routine.define(name, code -> new TapsWriter(code, spec).write());
     }
 
+    /** {@link KernelSpec.Blend}: two taps, whose places and weights change from one position to the next. */
+    static Kernel blend() {
+        return Routine.define("Blend", code -> {
+            Rows x = code.rows("x");
+            Rows y = code.rows("y");
+            Rows out = code.rows("out");
+            Index gap = code.argument("gap");
+            Index columns = code.argument("columns");
+            UnaryOperator<Index> offsets = code.offsets();
+            code.loop(Index.of(0), code.argument("rows"), 1, row -> {
+                Lanes first = code.hold(Routine.broadcast(y, y.offset().plus(row)));
+                Lanes second = code.hold(Routine.broadcast(y, y.offset().plus(gap).plus(row)));
+                Index left = code.let(x.offset().plus(offsets.apply(row.times(2))));
+                Index right = code.let(x.offset().plus(offsets.apply(row.times(2).plus(1))));
+                Index to = code.let(out.offset().plus(row.times(out.stride())));
+                code.loopBack(columns, LANES, i -> code.store(
+                        out, to.plus(i), load(x, left.plus(i)).times(first).plus(load(x, right.plus(i)).times(second))));
+            });
+        });
+    }
+
     private TapsWriter(Routine code, KernelSpec.Taps spec) {
         this.code = code;
         this.spec = spec;

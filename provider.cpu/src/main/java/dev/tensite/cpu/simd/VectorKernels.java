@@ -52,6 +52,7 @@ public final class VectorKernels implements VectorSource {
             case KernelSpec.Quantise _ -> Inliner.kernel(VectorQuantise.class, spec);
             case KernelSpec.Fill _ -> StripWriter.fill();
             case KernelSpec.Transpose _ -> StripWriter.transpose();
+            case KernelSpec.Blend _ -> TapsWriter.blend();
             case KernelSpec.Strip strip -> StripWriter.kernel(strip);
             case KernelSpec.Tile tile -> TileWriter.kernel(tile);
             case KernelSpec.Direct direct -> DirectWriter.kernel(direct);

@@ -4,6 +4,7 @@ import dev.tensite.TensorType;
 import dev.tensite.core.trace.Composite;
 import dev.tensite.core.trace.Term;
 import dev.tensite.program.Elementwise;
+import dev.tensite.program.Elementwise.Unary;
 import java.util.List;
 
 /** The Gaussian error linear unit, exact or in its tanh approximation. It can be a step of a {@link Chain}. */

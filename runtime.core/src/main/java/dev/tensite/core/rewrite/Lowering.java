@@ -4,6 +4,7 @@ import dev.tensite.core.composite.Attention;
 import dev.tensite.core.composite.Chain;
 import dev.tensite.core.composite.Gelu;
 import dev.tensite.core.composite.IntegerMatMul;
+import dev.tensite.core.composite.Interpolate;
 import dev.tensite.core.composite.LayerNorm;
 import dev.tensite.core.composite.Softmax;
 import dev.tensite.core.composite.WithEpilogue;
@@ -20,7 +21,7 @@ import java.util.Set;
 public final class Lowering {
     /** The ids of all composites. */
     public static final Set<String> COMPOSITES =
-            Set.of(Softmax.ID, LayerNorm.ID, Gelu.ID, Attention.ID, IntegerMatMul.ID, Chain.ID, WithEpilogue.ID);
+            Set.of(Softmax.ID, LayerNorm.ID, Gelu.ID, Attention.ID, IntegerMatMul.ID, Interpolate.ID, Chain.ID, WithEpilogue.ID);
 
     private Lowering() {}
 

@@ -2,6 +2,7 @@ package dev.tensite.formats.onnx.spatial;
 
 import dev.tensite.BadRequestException;
 import dev.tensite.ElementType;
+import dev.tensite.core.composite.Interpolate;
 import dev.tensite.core.graph.Shapes;
 import dev.tensite.core.trace.Term;
 import dev.tensite.formats.onnx.graph.Attributes;
@@ -195,6 +196,9 @@ final class Resampling {
     }
 
     private static Term weightedSum(Term x, int axis, Term indices, Term weights) {
+        if (indices.extent(0) == 2) {
+            return Interpolate.of(x, axis, indices, weights.reshape(indices.shape()));
+        }
         if (indices.extent(0) > FEW_TAPS) {
             return x.gather(axis, indices).mul(weights).reduce(Fold.SUM, axis).squeeze(axis);
         }
