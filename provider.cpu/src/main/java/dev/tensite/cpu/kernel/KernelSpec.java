@@ -39,7 +39,7 @@ public sealed interface KernelSpec {
     }
 
     /**
-     * A block of a matrix product, with a whole number of register tiles each way: {@code out = start + x * y}, plus z if {@code adds}; z may be out. The
+     * A block of a matrix product, with a whole number of register tiles each way: {@code out = start + x * y}, plus z if {@code adds}; z may be out. Results are clamped if the arguments say so. The
      * rows of y are dealt in turn to {@link Geometry#streams} streams that lie {@code gap} apart, and {@code depth} is a
      * positive multiple of that number. A stream holds one dense panel after another, each as wide as the tile.
      *

@@ -65,6 +65,6 @@ final class PlainTile implements Kernel {
     private static void store(Arguments a, int row, int column, float sum) {
         float result = a.start.floats[a.start.offset + column] + sum;
         a.out.floats[a.out.offset + row * a.out.stride + column] =
-                a.adds ? result + a.z.floats[a.z.offset + row * a.z.stride + column] : result;
+                a.clamp(a.adds ? result + a.z.floats[a.z.offset + row * a.z.stride + column] : result);
     }
 }

@@ -54,8 +54,10 @@ public final class Probe {
             case KernelSpec.Tile tile -> {
                 int terms = geometry.streams();
                 arguments.adds = true;
+                arguments.clamps = true;
                 call(tile.rows(), tile.vectors() * lanes, terms);
                 arguments.adds = false;
+                arguments.clamps = false;
                 call(tile.rows(), 2 * tile.vectors() * lanes, 3 * terms);
             }
             case KernelSpec.Direct direct -> {
@@ -89,7 +91,8 @@ public final class Probe {
             }
             case KernelSpec.Mapping _,
                     KernelSpec.Quantise _,
-                    KernelSpec.Fill _, KernelSpec.Blend _,
+                    KernelSpec.Fill _,
+                    KernelSpec.Blend _,
                     KernelSpec.RowSoftmax _,
                     KernelSpec.RowScale _ -> {
                 call(1, lanes, 0);

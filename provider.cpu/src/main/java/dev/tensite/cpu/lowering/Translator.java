@@ -63,8 +63,15 @@ import org.jspecify.annotations.Nullable;
 /** Appends the commands of a program to an assembly. */
 public final class Translator {
     /** The composites that have commands of their own. */
-    public static final Set<String> COMPOSITES =
-            Set.of(Softmax.ID, LayerNorm.ID, Gelu.ID, Attention.ID, IntegerMatMul.ID, Interpolate.ID, Chain.ID, WithEpilogue.ID);
+    public static final Set<String> COMPOSITES = Set.of(
+            Softmax.ID,
+            LayerNorm.ID,
+            Gelu.ID,
+            Attention.ID,
+            IntegerMatMul.ID,
+            Interpolate.ID,
+            Chain.ID,
+            WithEpilogue.ID);
 
     private final Assembly assembly;
     private final Movement movement;
@@ -180,7 +187,8 @@ public final class Translator {
             case Pad pad -> movement.pad(pad, first, operands.get(1), shape);
             case WrapIndex wrap -> lookups.wrap(first, wrap.extent(), node.label());
             case Gather gather -> lookups.gather(gather.axis(), first, operands.get(1), shape, node.label());
-            case Interpolate(int axis) when first.type() == ElementType.FLOAT32 -> {
+            case Interpolate(int axis)
+            when first.type() == ElementType.FLOAT32 -> {
                 Placed picks = lookups.wrap(operands.get(1), first.extent(axis), node.label());
                 yield Interpolation.append(assembly, axis, first, picks, operands.get(2), shape);
             }

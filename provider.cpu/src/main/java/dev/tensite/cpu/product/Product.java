@@ -79,6 +79,8 @@ public final class Product extends ParallelCommand {
                 Tiling.resume(a, scratch, width);
             }
             right.load(frame, scratch, batch, chunk, column, width);
+            destination.bound(a);
+            a.clamps &= chunk == chunks - 1;
             tiling.multiply(a, height, chunk, width);
             if (longSums) {
                 addToLongs(scratch, a.out.floats, height * a.out.stride, chunk == 0);

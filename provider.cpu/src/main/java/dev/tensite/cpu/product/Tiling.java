@@ -100,6 +100,7 @@ public final class Tiling {
     public static void begin(Arguments a, Scratch scratch, int columns) {
         a.start.set(scratch.zeros(columns), 0, 0);
         a.adds = false;
+        a.clamps = false;
     }
 
     /**

@@ -34,12 +34,21 @@ final class TapsWriter {
             UnaryOperator<Index> offsets = code.offsets();
             code.loop(Index.of(0), code.argument("rows"), 1, row -> {
                 Lanes first = code.hold(Routine.broadcast(y, y.offset().plus(row)));
-                Lanes second = code.hold(Routine.broadcast(y, y.offset().plus(gap).plus(row)));
+                Lanes second =
+                        code.hold(Routine.broadcast(y, y.offset().plus(gap).plus(row)));
                 Index left = code.let(x.offset().plus(offsets.apply(row.times(2))));
-                Index right = code.let(x.offset().plus(offsets.apply(row.times(2).plus(1))));
+                Index right =
+                        code.let(x.offset().plus(offsets.apply(row.times(2).plus(1))));
                 Index to = code.let(out.offset().plus(row.times(out.stride())));
-                code.loopBack(columns, LANES, i -> code.store(
-                        out, to.plus(i), load(x, left.plus(i)).times(first).plus(load(x, right.plus(i)).times(second))));
+                code.loopBack(
+                        columns,
+                        LANES,
+                        i -> code.store(
+                                out,
+                                to.plus(i),
+                                load(x, left.plus(i))
+                                        .times(first)
+                                        .plus(load(x, right.plus(i)).times(second))));
             });
         });
     }

@@ -10,6 +10,7 @@ import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.simd.Routine.Rows;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Writes a {@link KernelSpec.Tile} of any shape. */
 final class TileWriter {
@@ -83,6 +84,7 @@ final class TileWriter {
                 }
             });
             code.ifSet("adds", () -> eachSum(z, top, column, (sum, at) -> code.set(sum, sum.plus(load(z, at)))));
+            code.clamp(Stream.of(sums).flatMap(Stream::of).toList());
             eachSum(out, top, column, (sum, at) -> code.store(out, at, sum));
             for (Index.Variable stream : streams) {
                 code.set(stream, stream.plus(depth.times(width / STREAMS)));

@@ -161,7 +161,7 @@ public final class Convolutions {
         Product.Batches groups = new Product.Batches(conv.groups(), positions, true);
         Destination destination = new Destination(
                 assembly,
-                ending.withAddend(target, channelsLast),
+                ending.withAddend(target, channelsLast).withBounds(assembly.constants()),
                 target,
                 channelsLast,
                 isWholeVectors(filters.shape().columns()),

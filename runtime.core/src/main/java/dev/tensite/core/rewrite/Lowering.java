@@ -20,8 +20,15 @@ import java.util.Set;
 /** The passes between a traced program and a site. */
 public final class Lowering {
     /** The ids of all composites. */
-    public static final Set<String> COMPOSITES =
-            Set.of(Softmax.ID, LayerNorm.ID, Gelu.ID, Attention.ID, IntegerMatMul.ID, Interpolate.ID, Chain.ID, WithEpilogue.ID);
+    public static final Set<String> COMPOSITES = Set.of(
+            Softmax.ID,
+            LayerNorm.ID,
+            Gelu.ID,
+            Attention.ID,
+            IntegerMatMul.ID,
+            Interpolate.ID,
+            Chain.ID,
+            WithEpilogue.ID);
 
     private Lowering() {}
 
