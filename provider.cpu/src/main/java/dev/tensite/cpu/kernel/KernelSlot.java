@@ -1,8 +1,11 @@
 package dev.tensite.cpu.kernel;
 
+import java.util.concurrent.atomic.AtomicLong;
+
 /** Holds the best version of one kernel that is ready. */
 public final class KernelSlot implements Kernel {
     private final KernelSpec spec;
+    private final AtomicLong coldNanos = new AtomicLong();
     private volatile Kernel current;
     private volatile boolean warm;
 
@@ -12,6 +15,17 @@ public final class KernelSlot implements Kernel {
     KernelSlot(KernelSpec spec, Kernel first) {
         this.spec = spec;
         current = first;
+    }
+
+    /** A slot that adds up the time spent in its first version, so that the costliest can be warmed first. */
+    static KernelSlot timing(KernelSpec spec, Kernel first) {
+        KernelSlot slot = new KernelSlot(spec, first);
+        slot.current = arguments -> {
+            long start = System.nanoTime();
+            first.run(arguments);
+            slot.coldNanos.addAndGet(System.nanoTime() - start);
+        };
+        return slot;
     }
 
     /** A slot whose better version is worth warming only if it is in use, and not in a hurry. */
@@ -31,6 +45,10 @@ public final class KernelSlot implements Kernel {
     void replace(Kernel better) {
         current = better;
         warm = true;
+    }
+
+    long coldNanos() {
+        return coldNanos.get();
     }
 
     boolean isWarm() {

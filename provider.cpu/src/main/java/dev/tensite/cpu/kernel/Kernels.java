@@ -120,10 +120,11 @@ public final class Kernels implements AutoCloseable {
     }
 
     private KernelSlot create(KernelSpec spec, Kernel cold) {
-        KernelSlot slot = new KernelSlot(spec, cold);
-        if (warmer != null && isVectorised(spec)) {
-            warmer.add(slot);
+        if (warmer == null || !isVectorised(spec)) {
+            return new KernelSlot(spec, cold);
         }
+        KernelSlot slot = KernelSlot.timing(spec, cold);
+        warmer.add(slot);
         return slot;
     }
 

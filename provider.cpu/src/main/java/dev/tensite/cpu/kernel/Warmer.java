@@ -38,7 +38,7 @@ final class Warmer implements AutoCloseable {
     /** Some minutes of waiting. */
     private static final int MAX_ROUNDS = 10_000;
 
-    /** Warming few at a time gets the first ones, which are asked for first, ready soonest. */
+    /** Warming few at a time gets the most urgent ones ready soonest. */
     private static final int AT_ONCE = 3;
 
     /** Kernels that gain little are taken so many at a time, and the compiler then leaves the processors alone for a while. */
@@ -164,7 +164,7 @@ final class Warmer implements AutoCloseable {
         lock.lock();
         try {
             KernelSlot first =
-                    waiting.isEmpty() ? null : Collections.min(waiting, Comparator.comparingInt(Warmer::rank));
+                    waiting.isEmpty() ? null : Collections.max(waiting, Comparator.comparingLong(Warmer::urgency));
             waiting.remove(first);
             return first;
         } finally {
@@ -172,12 +172,9 @@ final class Warmer implements AutoCloseable {
         }
     }
 
-    /** General tiles gain most over their plain twins. A tile for one stride only gains a little over a general one. */
-    private static int rank(KernelSlot slot) {
-        if (slot.spec() instanceof KernelSpec.Tile tile) {
-            return tile.stride() == 0 ? 0 : 2;
-        }
-        return 1;
+    /** What a kernel has cost so far. A tile for one stride comes last, since it gains little over the general one. */
+    private static long urgency(KernelSlot slot) {
+        return slot.spec() instanceof KernelSpec.Tile tile && tile.stride() != 0 ? -1 : slot.coldNanos();
     }
 
     private void finish() {
