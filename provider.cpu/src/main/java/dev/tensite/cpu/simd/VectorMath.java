@@ -133,12 +133,19 @@ final class VectorMath {
         return root.mul(root);
     }
 
-    /** Taylor's series where subtracting 1 would cancel. */
-    private static FloatVector expm1(FloatVector x) {
-        FloatVector p = x.fma(all(1 / 40_320f), all(1 / 5040f)).fma(x, all(1 / 720f));
-        p = p.fma(x, all(1 / 120f)).fma(x, all(1 / 24f)).fma(x, all(1 / 6f));
-        p = p.fma(x, all(0.5f)).fma(x, all(1));
-        return exp(x).sub(1).blend(p.mul(x), x.abs().lt(all(0.5f)));
+    /** With {@code x = n ln 2 + r}, this is {@code 2^n expm1(r) + (2^n - 1)}, of which half is computed lest it overflow. */
+    private static FloatVector expm1(FloatVector value) {
+        FloatVector x = clamp(value, all(EXP_ZERO / 2), all(EXP_INFINITE));
+        FloatVector shifted = x.fma(all(LOG2_E), all(SHIFTER + EXPONENT_BIAS - 1));
+        FloatVector n = shifted.sub(all(SHIFTER + EXPONENT_BIAS - 1));
+        FloatVector r = n.fma(all(-LN2_LOW), n.fma(all(-LN2_HIGH), x));
+        FloatVector p = r.fma(all(1 / 5040f), all(1 / 720f)).fma(r, all(1 / 120f));
+        p = p.fma(r, all(1 / 24f)).fma(r, all(1 / 6f)).fma(r, all(0.5f));
+        FloatVector half = shifted.reinterpretAsInts()
+                .lanewise(VectorOperators.LSHL, FRACTION_BITS)
+                .reinterpretAsFloats();
+        FloatVector result = p.fma(r.mul(r), r).fma(half, half.sub(0.5f)).mul(2);
+        return result.blend(x, x.abs().lt(all(1 / WHOLE_FROM / 2)));
     }
 
     /** With {@code x = m 2^e} and m near 1, the series of {@code log m = 2 atanh((m - 1) / (m + 1))}. */
