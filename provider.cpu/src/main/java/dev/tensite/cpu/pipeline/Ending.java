@@ -79,6 +79,9 @@ public record Ending(@Nullable Placed bias, @Nullable Placed addend, Bounds boun
     /** A step that combines an operand with the tile, where that is its only use, and the expression without it. */
     private record Step(Placed operand, Expression rest) {
         static @Nullable Step leading(Expression expression, MapOp op) {
+            if (expression.isTile()) {
+                return null;
+            }
             SequencedMap<Expression, Integer> uses = expression.parts();
             for (Expression step : uses.keySet()) {
                 if (step.op != op) {

@@ -98,7 +98,9 @@ public final class Expression {
 
     /** This expression with one of its parts replaced. */
     Expression replace(Expression part, Expression replacement) {
-        return rewrite((original, updated) -> original.equals(part) ? replacement : updated);
+        return equals(part)
+                ? replacement
+                : rewrite((original, updated) -> original.equals(part) ? replacement : updated);
     }
 
     /** Rebuilds the parts from the bottom up. The rule gets each part, and the same on its rebuilt arguments. */

@@ -63,11 +63,12 @@ final class Series {
     }
 
     private static List<List<TensorType>> nearestFirst(List<TensorType> last, long[] step, long lowest, long highest) {
+        long[] origin = extents(last);
         List<List<TensorType>> shapes = new ArrayList<>();
         for (long distance = 1; distance <= Math.max(-lowest, highest); distance++) {
             for (long steps : new long[] {distance, -distance}) {
                 if (steps >= lowest && steps <= highest) {
-                    shapes.add(withExtents(last, along(extents(last), step, steps)));
+                    shapes.add(withExtents(last, along(origin, step, steps)));
                 }
             }
         }

@@ -25,7 +25,7 @@ final class Frame {
     private final @Nullable Datum[] slots;
 
     /** The slots that may depend on an input or its shape. The others derive from weights alone. */
-    private final BitSet varying = new BitSet();
+    private final boolean[] varying;
 
     private final Precedents precedents = new Precedents();
     private long visits;
@@ -34,6 +34,7 @@ final class Frame {
         this.trace = trace;
         this.weights = weights;
         this.slots = new Datum[weights.size()];
+        this.varying = new boolean[slots.length];
     }
 
     Trace trace() {
@@ -66,7 +67,7 @@ final class Frame {
 
     void set(int slot, Datum datum) {
         slots[slot] = datum;
-        varying.set(slot);
+        varying[slot] = true;
     }
 
     List<Datum> walk(List<Step> steps, Ints outputs) {
@@ -114,7 +115,7 @@ final class Frame {
                         throw new InvalidModelException("it gives no output " + i);
                     }
                     slots[slot] = results.get(i);
-                    varying.set(slot, varies);
+                    varying[slot] = varies;
                 }
             }
         } catch (TensiteException e) {
@@ -145,7 +146,7 @@ final class Frame {
 
     private boolean anyVaries(Ints read) {
         for (int i = 0; i < read.size(); i++) {
-            if (read.get(i) != Step.NONE && varying.get(read.get(i))) {
+            if (read.get(i) != Step.NONE && varying[read.get(i)]) {
                 return true;
             }
         }
