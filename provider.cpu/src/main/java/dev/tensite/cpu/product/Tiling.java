@@ -18,6 +18,7 @@ public final class Tiling {
     private static final int FEW_ROWS = 32;
 
     private static final int WORTH_A_KERNEL = 1 << 14;
+    private static final int MUCH_WORK = 1 << 21;
     private static final int SHORT_ROW = 128;
 
     private final PanelShape shape;
@@ -59,7 +60,8 @@ public final class Tiling {
         // The height that covers most rows gets a kernel of its own, if the product is large enough to repay compiling.
         int block = rows.size(0);
         int height = Math.round((float) block / Math.ceilDiv(block, tileRows));
-        if (shape.size() >= WORTH_A_KERNEL && height >= tileRows - 1) {
+        boolean large = shape.size() >= WORTH_A_KERNEL || (long) shape.size() * rows.total() >= MUCH_WORK;
+        if (large && height >= tileRows - 1) {
             fullPanel[height] = kernels.tile(height, vectors, stride);
         }
     }
