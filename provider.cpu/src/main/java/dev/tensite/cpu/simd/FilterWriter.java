@@ -62,7 +62,8 @@ final class FilterWriter {
             for (int i = 0; i < 2 * margin; i++) {
                 int element = i < margin ? i : span - 2 * margin + i;
                 Index index = origin.plus(element);
-                edges.add(new Edge(element, code.let(i < margin ? index : last.minus(index)), code.let(index.times(x.stride()))));
+                edges.add(new Edge(
+                        element, code.let(i < margin ? index : last.minus(index)), code.let(index.times(x.stride()))));
             }
             Index to = code.let(out.offset().plus(position.times(out.stride())));
             code.loopBack(columns, LANES, channel -> {
@@ -76,7 +77,8 @@ final class FilterWriter {
     private void addLines(Index channel, Index inside, List<Edge> edges) {
         code.loop(Index.of(0), entries, 2, entry -> {
             Index line = code.let(x.offset().plus(offsets.apply(entry)).plus(channel));
-            Index weights = code.let(y.offset().plus(offsets.apply(entry.plus(1))).plus(channel));
+            Index weights =
+                    code.let(y.offset().plus(offsets.apply(entry.plus(1))).plus(channel));
             for (int partner = 0; partner < spec.group(); partner++) {
                 addLine(line, inside, edges, weights, partner);
             }
@@ -90,7 +92,8 @@ final class FilterWriter {
             code.orderLoads();
         }
         Lanes[] weights = new Lanes[spec.size()];
-        Arrays.setAll(weights, tap -> code.hold(load(y, weightsAt.plus(y.stride().times(tap * spec.group() + partner)))));
+        Arrays.setAll(
+                weights, tap -> code.hold(load(y, weightsAt.plus(y.stride().times(tap * spec.group() + partner)))));
         Index.Variable at = code.let(line.plus(inside));
         // The elements that are always there come first, so that the checks on their array serve the others too.
         for (int element = margin; element < span - margin; element++) {

@@ -26,8 +26,10 @@ import java.util.Arrays;
 final class Winograd extends ParallelCommand {
     private static final int POINTS = WinogradFilters.POINTS;
 
-    /** With fewer channels or filters in a group, the transforms cost more than they save. */
-    private static final int FEWEST_CHANNELS = 28;
+    // With fewer channels, filters or pairs of them in a group, the transforms cost more than they save.
+    private static final int FEWEST_CHANNELS = 24;
+    private static final int FEWEST_FILTERS = 12;
+    private static final int FEWEST_PAIRS = 800;
 
     /** With fewer patches the time goes into reading weights, which are 16/9 as large here. */
     private static final int FEWEST_PATCHES = 24;
@@ -59,11 +61,15 @@ final class Winograd extends ParallelCommand {
 
     static boolean suits(Conv conv, Placed input, Placed result) {
         Window window = conv.window();
+        int channels = input.extent(1) / conv.groups();
+        int filters = result.extent(1) / conv.groups();
         Ints ones = Ints.of(1, 1);
         return window.size().equals(Ints.of(3, 3))
                 && window.strides().equals(ones)
                 && window.dilations().equals(ones)
-                && Math.min(input.extent(1), result.extent(1)) / conv.groups() >= FEWEST_CHANNELS
+                && channels >= FEWEST_CHANNELS
+                && filters >= FEWEST_FILTERS
+                && (long) channels * filters >= FEWEST_PAIRS
                 && Math.min(result.extent(2), result.extent(3)) >= 4
                 && result.size() / result.extent(1) >= 4 * FEWEST_PATCHES;
     }
