@@ -143,7 +143,7 @@ class CompilerTest {
             kernels.vectorised().forEach(kernels::get);
             // With 16 registers this is longer than the largest tile for 32, which must also compile without boxing.
             kernels.get(new KernelSpec.Tile(4, 4));
-            kernels.tile(Geometry.TILE_ROWS, kernels.geometry().tileVectors(), 384);
+            kernels.tile(Geometry.TILE_ROWS, kernels.geometry().tileVectors(), 384, true);
             try (CpuSite site = new CpuSite(kernels)) {
                 System.out.println("warm: " + site.awaitWarm(Duration.ofMinutes(3)));
                 // The whole table once more: a kernel that met a new branch would now be cold again.

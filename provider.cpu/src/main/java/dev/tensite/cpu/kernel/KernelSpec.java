@@ -39,27 +39,40 @@ public sealed interface KernelSpec {
     }
 
     /**
-     * A block of a matrix product, with a whole number of register tiles each way: {@code out = start + x * y}, plus z if {@code adds}; z may be out. Results are clamped if the arguments say so. The
+     * A block of a matrix product, with a whole number of register tiles each way: {@code out = start + x * y}, plus z if
+     * {@code adds}; z may be out. Results are clamped if the arguments say so, unless the tile is {@link #isSpecial}
+     * and not {@code clamping}. The
      * rows of y are dealt in turn to {@link Geometry#streams} streams that lie {@code gap} apart, and {@code depth} is a
      * positive multiple of that number. A stream holds one dense panel after another, each as wide as the tile.
      *
      * @param stride 0 for a kernel that takes any {@code x.stride}, or the only one that it takes. Knowing it saves a sixth
      *     of the instructions, which counts when another thread shares the core
+     * @param clamping whether sums are clamped in their registers. That spares a pass over shallow products, but the compiler
+     *     needs half as much time and memory again
      */
-    record Tile(int rows, int vectors, int stride) implements KernelSpec {
+    record Tile(int rows, int vectors, int stride, boolean clamping) implements KernelSpec {
         public Tile(int rows, int vectors) {
-            this(rows, vectors, 0);
+            this(rows, vectors, 0, false);
+        }
+
+        /** Whether this only gains a little over a general tile. */
+        public boolean isSpecial() {
+            return stride != 0 || clamping;
         }
 
         // Every product of a new shape looks tiles up, and a record's own two methods are slow until compiled.
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Tile tile && rows == tile.rows && vectors == tile.vectors && stride == tile.stride;
+            return other instanceof Tile tile
+                    && rows == tile.rows
+                    && vectors == tile.vectors
+                    && stride == tile.stride
+                    && clamping == tile.clamping;
         }
 
         @Override
         public int hashCode() {
-            return (stride * 31 + vectors) * 31 + rows;
+            return ((stride * 31 + vectors) * 31 + rows) * (clamping ? -1 : 1);
         }
     }
 

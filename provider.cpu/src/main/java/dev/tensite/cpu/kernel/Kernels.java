@@ -102,13 +102,18 @@ public final class Kernels implements AutoCloseable {
         return slotOf(new KernelSpec.Tile(Geometry.TILE_ROWS, geometry.tileVectors()));
     }
 
-    /** A tile for one stride of its left operand, unless there are many such already. It stands on the general one until it has been used and warmed. */
-    public Kernel tile(int rows, int vectors, int stride) {
+    /**
+     * A tile for one stride of its left operand, or one that clamps in registers, unless there are many such already. It
+     * stands on the general one until it has been used and warmed.
+     */
+    public Kernel tile(int rows, int vectors, int stride, boolean clamping) {
         Kernel general = get(new KernelSpec.Tile(rows, vectors));
-        if (stride <= 0 || stride > LONGEST_STRIDE) {
+        KernelSpec.Tile tile =
+                new KernelSpec.Tile(rows, vectors, stride > 0 && stride <= LONGEST_STRIDE ? stride : 0, clamping);
+        if (!tile.isSpecial()) {
             return general;
         }
-        KernelSlot special = slots.computeIfAbsent(new KernelSpec.Tile(rows, vectors, stride), spec -> {
+        KernelSlot special = slots.computeIfAbsent(tile, spec -> {
             boolean room = specialTiles.getAndUpdate(count -> Math.min(count + 1, SPECIAL_TILES)) < SPECIAL_TILES;
             return room ? onDemand(spec, general) : null;
         });

@@ -172,9 +172,9 @@ final class Warmer implements AutoCloseable {
         }
     }
 
-    /** What a kernel has cost so far. A tile for one stride comes last, since it gains little over the general one. */
+    /** What a kernel has cost so far. A special tile comes last, since it gains little over the general one. */
     private static long urgency(KernelSlot slot) {
-        return slot.spec() instanceof KernelSpec.Tile tile && tile.stride() != 0 ? -1 : slot.coldNanos();
+        return slot.spec() instanceof KernelSpec.Tile tile && tile.isSpecial() ? -1 : slot.coldNanos();
     }
 
     private void finish() {

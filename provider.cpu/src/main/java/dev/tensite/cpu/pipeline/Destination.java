@@ -102,6 +102,10 @@ public final class Destination {
         return addend != null;
     }
 
+    public boolean clamps() {
+        return clamps;
+    }
+
     /** Tells a kernel what to keep its results within. */
     public void bound(Arguments a) {
         a.clamps = clamps;

@@ -120,7 +120,7 @@ public final class AttentionHeads extends ParallelCommand {
         queries = new StridedRows(kernels, rows.region(), starts, queryCount, keyShape);
         int blockRows = Math.clamp(BLOCK / keyCount / Geometry.TILE_ROWS, 4, 16) * Geometry.TILE_ROWS;
         blocks = Split.atMost(queryCount, blockRows, Geometry.TILE_ROWS);
-        scoring = new Tiling(kernels, keyShape, blocks, queries);
+        scoring = new Tiling(kernels, keyShape, blocks, queries, false);
         mixing = new Tiling(kernels, valueShape, blocks, 0);
         softmax = kernels.get(new KernelSpec.RowSoftmax());
         normalise = kernels.get(new KernelSpec.RowScale());

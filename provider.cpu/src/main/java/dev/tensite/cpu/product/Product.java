@@ -43,7 +43,7 @@ public final class Product extends ParallelCommand {
         chunks = shape.chunks().count();
 
         blocking = Blocking.of(batches.rows, right, !left.isInPlace(), batches.count, assembly.threads());
-        tiling = new Tiling(assembly.kernels(), shape, blocking.rows(), left);
+        tiling = new Tiling(assembly.kernels(), shape, blocking.rows(), left, destination.clamps());
     }
 
     @Override

@@ -35,12 +35,16 @@ public final class Tiling {
     private final Kernel[] lastPanel = new Kernel[Geometry.TILE_ROWS + 1];
 
     /** For blocks of a left operand whose heights are the pieces of {@code rows}. */
-    Tiling(Kernels kernels, PanelShape shape, Split rows, Left left) {
-        this(kernels, shape, rows, left.isInPlace() ? left.stride() : copyStride(shape));
+    Tiling(Kernels kernels, PanelShape shape, Split rows, Left left, boolean clamps) {
+        this(kernels, shape, rows, left.isInPlace() ? left.stride() : copyStride(shape), clamps);
     }
 
-    /** The same for a left operand that the caller points at, whose rows are {@code stride} apart; 0 if that varies. */
+    /** The same for a left operand that the caller points at, whose rows are {@code stride} apart; 0 if that varies. It does not clamp. */
     public Tiling(Kernels kernels, PanelShape shape, Split rows, int stride) {
+        this(kernels, shape, rows, stride, false);
+    }
+
+    private Tiling(Kernels kernels, PanelShape shape, Split rows, int stride, boolean clamps) {
         this.shape = shape;
         panelWidth = shape.panelWidth();
         gap = shape.gap();
@@ -61,8 +65,8 @@ public final class Tiling {
         int block = rows.size(0);
         int height = Math.round((float) block / Math.ceilDiv(block, tileRows));
         boolean large = shape.size() >= WORTH_A_KERNEL || (long) shape.size() * rows.total() >= MUCH_WORK;
-        if (large && height >= tileRows - 1) {
-            fullPanel[height] = kernels.tile(height, vectors, stride);
+        if (height >= tileRows - 1) {
+            fullPanel[height] = kernels.tile(height, vectors, large ? stride : 0, clamps);
         }
     }
 

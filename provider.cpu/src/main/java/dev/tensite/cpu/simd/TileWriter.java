@@ -9,6 +9,7 @@ import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.simd.Routine.Rows;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -17,6 +18,7 @@ final class TileWriter {
     private static final int STREAMS = Geometry.of(LANES).streams();
 
     private final Routine code;
+    private final KernelSpec.Tile tile;
     private final int height;
     private final int vectors;
     private final int width;
@@ -38,12 +40,14 @@ final class TileWriter {
     private final Lanes.Variable[][] sums;
 
     static Kernel kernel(KernelSpec.Tile tile) {
-        String name = "Tile" + tile.rows() + "x" + tile.vectors() + (tile.stride() == 0 ? "" : "by" + tile.stride());
+        String name = "Tile" + tile.rows() + "x" + tile.vectors() + (tile.stride() == 0 ? "" : "by" + tile.stride())
+                + (tile.clamping() ? "clamping" : "");
         return Routine.define(name, code -> new TileWriter(code, tile).write());
     }
 
     private TileWriter(Routine code, KernelSpec.Tile tile) {
         this.code = code;
+        this.tile = tile;
         height = tile.rows();
         vectors = tile.vectors();
         width = vectors * LANES;
@@ -66,6 +70,18 @@ final class TileWriter {
         Index[] rows = new Index[height];
         Arrays.setAll(rows, row -> code.let(x.stride().times(row)));
         code.loop(Index.of(0), code.argument("rows"), height, top -> passPanels(rows, top));
+        if (!tile.isSpecial()) {
+            code.ifSet("clamps", () -> code.loop(Index.of(0), code.argument("rows"), 1, this::clampRow));
+        }
+    }
+
+    private void clampRow(Index row) {
+        Index first = code.let(out.offset().plus(row.times(out.stride())));
+        code.loop(Index.of(0), columns, LANES, column -> {
+            Lanes.Variable result = code.hold(load(out, first.plus(column)));
+            code.clamp(List.of(result));
+            code.store(out, first.plus(column), result);
+        });
     }
 
     /** A tile's bounds checks cost as much as twenty terms. With the panels in a loop, most are made once for all. */
@@ -84,7 +100,9 @@ final class TileWriter {
                 }
             });
             code.ifSet("adds", () -> eachSum(z, top, column, (sum, at) -> code.set(sum, sum.plus(load(z, at)))));
-            code.clamp(Stream.of(sums).flatMap(Stream::of).toList());
+            if (tile.clamping()) {
+                code.clamp(Stream.of(sums).flatMap(Stream::of).toList());
+            }
             eachSum(out, top, column, (sum, at) -> code.store(out, at, sum));
             for (Index.Variable stream : streams) {
                 code.set(stream, stream.plus(depth.times(width / STREAMS)));

@@ -36,13 +36,13 @@ class WarmUpTest {
             return _ -> {};
         }))) {
             int vectors = GEOMETRY.tileVectors();
-            var _ = kernels.tile(6, vectors, 100);
-            kernels.tile(6, vectors, 200).run(new Arguments());
+            var _ = kernels.tile(6, vectors, 100, false);
+            kernels.tile(6, vectors, 200, false).run(new Arguments());
             assertThat(List.of(made.take(), made.take()))
-                    .containsExactly(new KernelSpec.Tile(6, vectors), new KernelSpec.Tile(6, vectors, 200));
+                    .containsExactly(new KernelSpec.Tile(6, vectors), new KernelSpec.Tile(6, vectors, 200, false));
 
             assertThat(kernels.awaitWarm(Duration.ofMinutes(1))).isTrue();
-            assertThat(made).containsExactly(new KernelSpec.Tile(6, vectors, 100));
+            assertThat(made).containsExactly(new KernelSpec.Tile(6, vectors, 100, false));
         }
     }
 
