@@ -15,7 +15,7 @@ public final class Kernels implements AutoCloseable {
     private static final List<MapOp> FOLDS = List.of(MapOp.ADD, MapOp.MUL, MapOp.MIN, MapOp.MAX);
 
     /** Each takes the compiler a seventh of a second. */
-    private static final int SPECIAL_TILES = 32;
+    private static final int SPECIAL_TILES = 64;
 
     private static final int LONGEST_STRIDE = 8192;
 
