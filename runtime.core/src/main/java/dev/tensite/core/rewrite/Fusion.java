@@ -6,6 +6,7 @@ import dev.tensite.core.composite.WithEpilogue;
 import dev.tensite.core.graph.Uses;
 import dev.tensite.program.Conv;
 import dev.tensite.program.Elementwise;
+import dev.tensite.program.Elementwise.Binary;
 import dev.tensite.program.Ints;
 import dev.tensite.program.MatMul;
 import dev.tensite.program.Node;
@@ -53,8 +54,8 @@ final class Fusion {
             if (node.operation() instanceof Elementwise
                     && !grouped.get(node.output().id())) {
                 Fusion group = new Fusion(uses, node);
-                group.grow(grouped);
-                group.replace(epilogues ? group.feeder(Fusion::isAnchor) : null, edits);
+                group.grow(grouped, epilogues);
+                group.replace(epilogues ? group.feeder(source -> isAnchor(source.operation())) : null, edits);
             }
         }
     }
@@ -63,7 +64,16 @@ final class Fusion {
         return operation instanceof MatMul || operation instanceof IntegerMatMul || operation instanceof Conv;
     }
 
-    private void grow(BitSet grouped) {
+    /** Whether a node adds a bias to a result that only it reads, which the product or convolution can do for nothing. */
+    private boolean isBias(Node node) {
+        return node.operation() == Binary.ADD
+                && node.input(0).producer().filter(sums -> isAnchor(sums.operation())).isPresent()
+                && uses.count(node.input(0)) == 1
+                && node.input(1).type().size() < node.input(0).type().size();
+    }
+
+    private void grow(BitSet grouped, boolean epilogues) {
+        boolean biased = false;
         Node next = root;
         while (next != null && members.size() < MAX_STEPS) {
             members.add(next);
@@ -75,16 +85,19 @@ final class Fusion {
                 readers.merge(operand.id(), counted.get(operand.id()) ? 0 : 1, Integer::sum);
                 counted.set(operand.id());
             }
-            next = feeder(operation -> operation instanceof Elementwise);
+            // A group has one anchor. Where two branches meet, the other one keeps its bias.
+            biased |= epilogues && isBias(next);
+            boolean anchored = biased;
+            next = feeder(node -> node.operation() instanceof Elementwise && !(anchored && isBias(node)));
         }
     }
 
     /** The latest node of a wanted kind whose result has the group's shape and is read by the group alone. */
-    private @Nullable Node feeder(Predicate<Operation> wanted) {
+    private @Nullable Node feeder(Predicate<Node> wanted) {
         for (Value value : outside.descendingMap().values()) {
             Node producer = value.producer().orElse(null);
             if (producer != null
-                    && wanted.test(producer.operation())
+                    && wanted.test(producer)
                     && value.type().hasShapeOf(root.output().type())
                     && uses.count(value) == readers.getOrDefault(value.id(), 0)) {
                 return producer;

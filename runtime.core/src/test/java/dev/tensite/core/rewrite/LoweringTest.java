@@ -74,6 +74,17 @@ final class LoweringTest {
     }
 
     @Test
+    void whereTwoProductsMeetEachKeepsItsBias() {
+        Program program = lowered(TensorType.of(ElementType.FLOAT32, 3, 4), x -> {
+            Term shortcut = x.matmul(weight(x, 4, 5)).add(weight(x, 5));
+            return x.neg().matmul(weight(x, 4, 5)).add(weight(x, 1, 5)).add(shortcut).max(0);
+        });
+        assertThat(program.nodes())
+                .filteredOn(node -> node.operation() instanceof WithEpilogue)
+                .hasSize(2);
+    }
+
+    @Test
     void zerosAroundAConvolutionBecomeItsPadding() {
         Ints ones = Ints.of(1, 1);
         Conv conv = new Conv(new Window(Ints.of(3, 3), Ints.of(2, 2), ones, Ints.of(0, 1), Ints.of(0, 0)), 1);
