@@ -31,7 +31,12 @@ final class Direct extends ParallelCommand {
     private static final int LONG_LINE = 12;
 
     private static final int SHORTEST_PIECE = 56;
-    private static final int TALLEST_WINDOW = 32;
+    
+    /** A longer window overlaps so much of the next piece that gathering its taps copies less. */
+    private static final int LONGEST_WINDOW = 40;
+
+    /** Bounds the ring, whose pieces do not get shorter with more channels. */
+    private static final int MOST_CHANNEL_LINES = 8192;
 
     /** Weights of a group that stay in the second-level cache from one line to the next. */
     private static final int MOST_WEIGHTS = 120_000;
@@ -72,9 +77,8 @@ final class Direct extends ParallelCommand {
 
     static boolean suits(Slide down, Slide across, Placed weights, int groups) {
         return across.positions() >= (groups > 1 ? SHORTEST_LINE : LONG_LINE)
-                && down.reach() <= TALLEST_WINDOW
-                && across.reach() <= 2 * across.positions() * across.step()
-                && across.step() <= TALLEST_WINDOW
+                && Math.max(down.reach(), Math.max(across.reach(), across.step())) <= LONGEST_WINDOW
+                && (long) down.reach() * groups * weights.extent(1) <= MOST_CHANNEL_LINES
                 && weights.size() / groups <= MOST_WEIGHTS;
     }
 

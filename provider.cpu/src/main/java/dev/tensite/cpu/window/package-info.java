@@ -1,5 +1,5 @@
 /**
- * Convolution and pooling. Both want the channels of a position side by side and leave their results so, which keeps a
+ * Convolution and pooling. Both leave the channels of a position side by side, and read them best so, which keeps a
  * whole network in that layout whatever order its model states.
  */
 @NullMarked
