@@ -31,7 +31,7 @@ final class Direct extends ParallelCommand {
     private static final int LONG_LINE = 12;
 
     private static final int SHORTEST_PIECE = 56;
-    
+
     /** A longer window overlaps so much of the next piece that gathering its taps copies less. */
     private static final int LONGEST_WINDOW = 40;
 

@@ -67,7 +67,10 @@ final class Fusion {
     /** Whether a node adds a bias to a result that only it reads, which the product or convolution can do for nothing. */
     private boolean isBias(Node node) {
         return node.operation() == Binary.ADD
-                && node.input(0).producer().filter(sums -> isAnchor(sums.operation())).isPresent()
+                && node.input(0)
+                        .producer()
+                        .filter(sums -> isAnchor(sums.operation()))
+                        .isPresent()
                 && uses.count(node.input(0)) == 1
                 && node.input(1).type().size() < node.input(0).type().size();
     }

@@ -77,7 +77,11 @@ final class LoweringTest {
     void whereTwoProductsMeetEachKeepsItsBias() {
         Program program = lowered(TensorType.of(ElementType.FLOAT32, 3, 4), x -> {
             Term shortcut = x.matmul(weight(x, 4, 5)).add(weight(x, 5));
-            return x.neg().matmul(weight(x, 4, 5)).add(weight(x, 1, 5)).add(shortcut).max(0);
+            return x.neg()
+                    .matmul(weight(x, 4, 5))
+                    .add(weight(x, 1, 5))
+                    .add(shortcut)
+                    .max(0);
         });
         assertThat(program.nodes())
                 .filteredOn(node -> node.operation() instanceof WithEpilogue)
