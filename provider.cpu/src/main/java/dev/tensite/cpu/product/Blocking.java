@@ -60,7 +60,7 @@ record Blocking(Split rows, Split columns, boolean downwards) {
         int wanted = threads == 1 ? 1 : Math.ceilDiv((copied && !single ? 2 : TASKS_PER_THREAD) * threads, batches);
         wanted = (int) Math.min(wanted, work / SMALLEST_TASK);
         strips = Math.max(strips, Math.ceilDiv(wanted, rows.count()));
-        if (strips > 1 && (ownColumns || rows.count() == 1)) {
+        if (ownColumns || (strips > 1 && rows.count() == 1)) {
             strips = Math.ceilDiv(strips, sharing) * sharing;
         }
         Split columns = Split.into(shape.columns(), strips, width);
