@@ -2,6 +2,7 @@ package dev.tensite.cpu.command;
 
 import dev.tensite.ElementType;
 import dev.tensite.TensorType;
+import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernels;
 import dev.tensite.cpu.memory.ArenaSize;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the commands of one program and the memory that they need. */
 public final class Assembly {
+    private static final float[] NOT_YET = new float[0];
+
     private final Kernels kernels;
     private final Constants constants;
     private final int threads;
@@ -112,6 +115,21 @@ public final class Assembly {
     public int attach(Function<Frame, float[]> array) {
         attaching.add(new Script.Line(frame -> frame.attach(array.apply(frame)), "attach", null, false));
         return attaching.size() - 1;
+    }
+
+    /** Gives a region that commands have written a new array in each call, in place of room in the arena. */
+    public void moveOut(Region region) {
+        Function<Frame, float[]> array = _ -> new float[region.size() + Block.SLACK];
+        Script.Line first = lines.getFirst();
+        if (region.isUsedFirst() || !(first.command() instanceof ParallelCommand command)) {
+            region.moveOut(attach(array));
+            return;
+        }
+        // The JVM clears a new array on one thread, which can take a tenth as long as a product on two.
+        int slot = attach(_ -> NOT_YET);
+        Command withChore = new WithChore(command, frame -> frame.reattach(slot, array.apply(frame)));
+        lines.set(0, new Script.Line(withChore, first.name(), first.node(), first.miss()));
+        region.moveOut(slot);
     }
 
     /** Returns the commands that {@code body} appends, for the next command to run repeatedly. */

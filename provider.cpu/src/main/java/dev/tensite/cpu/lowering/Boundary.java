@@ -56,7 +56,7 @@ final class Boundary {
             return;
         }
         // The commands compute it in the array that the caller gets.
-        region.moveOut(assembly.attach(_ -> new float[region.size() + Block.SLACK]));
+        assembly.moveOut(region);
         Command handOver = frame -> {
             MemorySegment elements = MemorySegment.ofArray(region.floats(frame));
             frame.output(index, TensorMemory.adopt(type, elements.asSlice(0, type.byteSize())));

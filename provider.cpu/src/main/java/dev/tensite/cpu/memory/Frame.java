@@ -50,6 +50,11 @@ public final class Frame {
         attached.add(array);
     }
 
+    /** Puts another array in a slot, which no other thread may be reading. */
+    public void reattach(int slot, float[] array) {
+        attached.set(slot, array);
+    }
+
     float[] attached(int slot) {
         return attached.get(slot);
     }

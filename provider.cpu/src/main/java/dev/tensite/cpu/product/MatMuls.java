@@ -24,7 +24,8 @@ public final class MatMuls {
         Typed result = epilogue.onFloats(left.type());
         Placed target = assembly.allocate(result.type(), shape);
         Ending ending = Ending.withBias(result.expression(), shape, shape.length - 1)
-                .withAddend(target, Axes.natural(shape.length));
+                .withAddend(target, Axes.natural(shape.length))
+                .withBounds(assembly.constants());
         multiply(assembly, "matmul", left, Panels.of(assembly, right, rows(shape)), ending, false, target);
         return target;
     }
