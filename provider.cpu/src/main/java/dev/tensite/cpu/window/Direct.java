@@ -72,7 +72,7 @@ final class Direct extends ParallelCommand {
     /** By the number of vectors. */
     private final Kernel[] tall = new Kernel[HEIGHTS.length];
 
-    /** A tile of two vectors that is one position lower, if a line is better covered with some of those. */
+    /** A lower tile of two vectors, if a line is better covered with some of those. */
     private final @Nullable Kernel low;
 
     static boolean suits(Slide down, Slide across, Placed weights, int groups) {
@@ -112,7 +112,7 @@ final class Direct extends ParallelCommand {
         }
         // A further kernel has to save a thirtieth.
         boolean wasteful = 30 * Math.floorMod(-positions, HEIGHTS[2]) > positions;
-        low = wasteful && filters.vectors(0) == 2 ? kernel(assembly, HEIGHTS[2] - 1, 2) : null;
+        low = wasteful && filters.vectors(0) == 2 ? kernel(assembly, Math.min(HEIGHTS[2] - 1, Math.ceilDiv(positions, 2)), 2) : null;
     }
 
     private Kernel kernel(Assembly assembly, int height, int vectors) {
