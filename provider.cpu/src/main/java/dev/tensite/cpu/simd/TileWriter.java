@@ -8,6 +8,7 @@ import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.simd.Routine.Rows;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -124,17 +125,21 @@ final class TileWriter {
         Lanes[] weights = new Lanes[vectors];
         Arrays.setAll(weights, vector -> code.hold(load(y, panelRow.plus(vector * LANES))));
         code.orderLoads();
+        List<Lanes> factors = new ArrayList<>();
         for (int row = 0; row < height; row++) {
             // The compiler puts off the last term's arithmetic, whose results only the next trip needs.
             if (row > 0 && row % factorsAtOnce == 0 && (fenced || term == STREAMS - 1)) {
                 code.finishArithmetic(k);
             }
             Lanes factor = code.hold(broadcast(x, rows[row].plus(k).plus(term)));
+            factors.add(factor);
             for (int vector = 0; vector < vectors; vector++) {
                 code.set(sums[row][vector], weights[vector].fma(factor, sums[row][vector]));
             }
         }
-        if (fenced && term < STREAMS - 1) {
+        if (vectors == 1) {
+            code.finishArithmetic(k, factors);
+        } else if (fenced && term < STREAMS - 1) {
             code.finishArithmetic(k);
         }
     }

@@ -141,16 +141,15 @@ final class Direct extends ParallelCommand {
         int width = sets.size(set) * filters.filters();
         float[] lines = scratch.floats(Scratch.Use.LEFT, placeOf(-1) + sets.step() * lineSize);
         Layout layout = ring.input.layout();
-        int groupStride = ring.channels * layout.stride(1);
-        int source = ring.input.start() + image * layout.stride(0) + sets.start(set) * groupStride;
+        
+        int source = ring.input.start() + image * layout.stride(0) + sets.start(set) * ring.channels * layout.stride(1);
         int copied = 0;
         for (int line = bands.start(band); line < bands.end(band); line++) {
             int top = down.origin(line);
             for (copied = Math.max(copied, top); copied < Math.min(top + down.reach(), down.extent()); copied++) {
-                for (int i = 0, to = placeOf(copied); i < sets.size(set); i++, to += lineSize) {
-                    int from = source + copied * down.stride() + i * groupStride;
-                    ring.copy(frame, scratch, from, first, positions, lines, to);
-                }
+                scratch.arguments.x.set(lines, placeOf(copied), 0);
+                int from = source + copied * down.stride();
+                ring.copy(frame, scratch, from, sets.size(set), first, positions, scratch.arguments.x);
             }
             int row = (image * down.positions() + line) * ring.across.positions() + first;
             // What a group of less than a vector writes beyond its last filter, the next one overwrites.

@@ -1,6 +1,7 @@
 package dev.tensite.cpu.window;
 
 import dev.tensite.cpu.kernel.Arguments;
+import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.kernel.Kernels;
@@ -67,12 +68,12 @@ abstract sealed class Ring {
     abstract int offset(int index, int positions);
 
     /**
-     * Copies a line of one group.
+     * Copies a line of some groups, each after the other.
      *
-     * @param from where the group's first channel is at the start of the input's line
+     * @param from where the first channel is at the start of the input's line
      * @param first the first position of the window
      */
-    abstract void copy(Frame frame, Scratch scratch, int from, int first, int positions, float[] target, int to);
+    abstract void copy(Frame frame, Scratch scratch, int from, int groups, int first, int positions, Block target);
 
     /** A line of each channel after the other. The taps along the line make a run. */
     private static final class Planes extends Ring {
@@ -106,19 +107,19 @@ abstract sealed class Ring {
         }
 
         @Override
-        void copy(Frame frame, Scratch scratch, int from, int first, int positions, float[] target, int to) {
+        void copy(Frame frame, Scratch scratch, int from, int groups, int first, int positions, Block target) {
             int length = offset(1, positions);
             int origin = across.origin(first);
             int low = Math.clamp(-origin, 0, length);
             int high = Math.clamp(across.extent() - origin, low, length);
-            for (int channel = 0; channel < channels; channel++) {
-                int at = to + channel * length;
-                Arrays.fill(target, at, at + low, 0);
+            for (int channel = 0; channel < groups * channels; channel++) {
+                int at = target.offset + channel * length;
+                Arrays.fill(target.floats, at, at + low, 0);
                 if (low < high) {
                     int source = from + channel * input.layout().stride(1) + origin + low;
-                    System.arraycopy(input.region().floats(frame), source, target, at + low, high - low);
+                    System.arraycopy(input.region().floats(frame), source, target.floats, at + low, high - low);
                 }
-                Arrays.fill(target, at + high, at + length, 0);
+                Arrays.fill(target.floats, at + high, at + length, 0);
             }
         }
     }
@@ -173,45 +174,54 @@ abstract sealed class Ring {
         int offset(int index, int positions) {
             int element = tap(index * run) * across.dilation();
             int channel = channel(index * run);
-            int line = element % across.step() * blocks + channel / pitch;
+            int line = channel / pitch * phases + element % across.step();
             return (line * length(positions) + element / across.step()) * pitch + channel % pitch;
         }
 
         @Override
-        void copy(Frame frame, Scratch scratch, int from, int first, int positions, float[] target, int to) {
+        void copy(Frame frame, Scratch scratch, int from, int groups, int first, int positions, Block target) {
             Arguments a = scratch.loading;
             int length = length(positions);
-            int line = length * pitch;
+            int gap = phases * length * pitch;
             for (int phase = 0; phase < phases; phase++) {
                 int origin = across.origin(first) + phase;
                 int low = Math.clamp(Math.ceilDiv(-origin, across.step()), 0, length);
                 int high = Math.clamp(Math.ceilDiv(across.extent() - origin, across.step()), low, length);
-                int at = to + phase * blocks * line;
+                int at = target.offset + phase * length * pitch;
                 int source = from + (origin + low * across.step()) * across.stride();
                 a.x.set(input.region().floats(frame), source, across.step() * across.stride());
-                a.out.set(target, at + low * pitch, pitch);
+                a.out.set(target.floats, at + low * pitch, pitch);
                 a.rows = high - low;
-                for (int block = 0; block < blocks; block++, a.x.offset += pitch, a.out.offset += line) {
-                    strip.run(a);
+                for (int group = 0; group < groups; group++) {
+                    a.x.offset = source + group * channels;
+                    copyGroup(a, gap);
                 }
-                // Terms that fill up a run meet zeros, and so must not be NaN.
-                for (int channel = channels; channel < run * runsInTap; channel++) {
-                    for (int i = low; i < high; i++) {
-                        target[at + (blocks - 1) * line + i * pitch + channel % pitch] = 0;
-                    }
-                }
-                clear(scratch, at, 0, low, line);
-                clear(scratch, at, high, length, line);
+                a.x.set(scratch.zeros(pitch), 0, 0);
+                a.out.stride = gap;
+                a.rows = groups * blocks;
+                clear(a, at, 0, low);
+                clear(a, at, high, length);
             }
         }
 
-        /** Zeroes some positions in the lines of all blocks. */
-        private void clear(Scratch scratch, int at, int first, int end, int line) {
-            Arguments a = scratch.loading;
+        /** Copies each vector of channels to a line, and moves on to the line after those. */
+        private void copyGroup(Arguments a, int gap) {
+            for (int block = 0; block < blocks; block++, a.x.offset += pitch, a.out.offset += gap) {
+                strip.run(a);
+            }
+            // Terms that fill up a run meet zeros, and so must not be NaN.
+            for (int channel = channels; channel < run * runsInTap; channel++) {
+                int at = a.out.offset - gap + channel % pitch;
+                for (int i = 0; i < a.rows; i++) {
+                    a.out.floats[at + i * pitch] = 0;
+                }
+            }
+        }
+
+        /** Zeroes some positions in all lines. */
+        private void clear(Arguments a, int at, int first, int end) {
             for (int position = first; position < end; position++) {
-                a.x.set(scratch.zeros(pitch), 0, 0);
-                a.out.set(a.out.floats, at + position * pitch, line);
-                a.rows = blocks;
+                a.out.offset = at + position * pitch;
                 strip.run(a);
             }
         }
