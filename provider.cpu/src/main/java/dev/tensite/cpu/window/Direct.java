@@ -112,7 +112,9 @@ final class Direct extends ParallelCommand {
         }
         // A further kernel has to save a thirtieth.
         boolean wasteful = 30 * Math.floorMod(-positions, HEIGHTS[2]) > positions;
-        low = wasteful && filters.vectors(0) == 2 ? kernel(assembly, Math.min(HEIGHTS[2] - 1, Math.ceilDiv(positions, 2)), 2) : null;
+        low = wasteful && filters.vectors(0) == 2
+                ? kernel(assembly, Math.min(HEIGHTS[2] - 1, Math.ceilDiv(positions, 2)), 2)
+                : null;
     }
 
     private Kernel kernel(Assembly assembly, int height, int vectors) {
@@ -141,7 +143,7 @@ final class Direct extends ParallelCommand {
         int width = sets.size(set) * filters.filters();
         float[] lines = scratch.floats(Scratch.Use.LEFT, placeOf(-1) + sets.step() * lineSize);
         Layout layout = ring.input.layout();
-        
+
         int source = ring.input.start() + image * layout.stride(0) + sets.start(set) * ring.channels * layout.stride(1);
         int copied = 0;
         for (int line = bands.start(band); line < bands.end(band); line++) {
