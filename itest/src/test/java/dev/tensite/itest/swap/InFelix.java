@@ -14,6 +14,7 @@ import dev.tensite.TensorRuntime;
 import dev.tensite.admin.Installer;
 import dev.tensite.core.sites.SiteCheck;
 import dev.tensite.itest.Checkout;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.junit.After;
@@ -65,16 +67,17 @@ public abstract class InFelix {
     final Deque<AutoCloseable> open = new ArrayDeque<>();
 
     @Configuration
-    public Option[] configuration() {
+    public Option[] configuration() throws IOException {
+        Path shared = Checkout.ROOT.resolve("launcher/target/classes/dev/tensite/launcher/bundles");
+        Manifest api = new Manifest(new ByteArrayInputStream(Files.readAllBytes(shared.resolve("api-manifest"))));
         return CoreOptions.options(
                 CoreOptions.composite(Checkout.launcherJars("export/tensite").stream()
                         .filter(jar -> !jar.getFileName().toString().matches(".*(shell|gogo|jline|commands).*"))
                         .map(jar -> CoreOptions.bundle(jar.toUri().toString()))
                         .toArray(Option[]::new)),
                 CoreOptions.systemPackages(
-                        "dev.tensite.program;dev.tensite.site;version=1.0.0",
-                        "dev.tensite;dev.tensite.admin;version=1.1.0",
-                        "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20",
+                        api.getMainAttributes().getValue(Constants.EXPORT_PACKAGE),
+                        Files.readString(shared.resolve("logging-packages")).strip(),
                         "org.slf4j;version=1.7.36",
                         "dev.tensite.bench;dev.tensite.bench.swap;org.assertj.core.api"),
                 CoreOptions.junitBundles());
