@@ -41,6 +41,9 @@ public final class Scratch {
     /** Where a command leaves results for its epilogue. */
     public final Block tile = new Block();
 
+    /** Takes what was read only to bring it into the cache, so that the compiler keeps those reads. */
+    public int fetched;
+
     private final Arguments[] steps = new Arguments[ARGUMENT_SETS];
     private final Map<Use, Buffers> buffers = new EnumMap<>(Use.class);
     private float[] zeros = new float[0];

@@ -14,7 +14,6 @@ import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Frame;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
-import dev.tensite.cpu.memory.Region;
 import dev.tensite.cpu.memory.Scratch;
 import dev.tensite.cpu.pipeline.Pipelines;
 import java.util.ArrayList;
@@ -33,11 +32,12 @@ public final class AttentionHeads extends ParallelCommand {
     /** A mask of at most this size, as a start for the sums, costs them no accuracy. */
     private static final float SLIGHT = 16;
 
-    private final Left queries;
-    private final Operand keys;
-    private final Operand values;
-    private final Operand results;
-    private final @Nullable Operand mask;
+    private final Left queryRows;
+    private final Heads queries;
+    private final Heads keys;
+    private final Heads values;
+    private final Heads results;
+    private final @Nullable Heads mask;
     private final PanelShape keyShape;
     private final PanelShape valueShape;
     private final Packer keyPacker;
@@ -51,20 +51,6 @@ public final class AttentionHeads extends ParallelCommand {
 
     /** Cuts the blocks of a head into tasks. */
     private final Split bands;
-
-    /** A batch of matrices. */
-    private record Operand(Region region, Layout heads, int rowStride) {
-        static Operand of(Placed value, int[] headShape) {
-            Layout layout = value.layout();
-            Layout heads =
-                    layout.leading(layout.rank() - 2).broadcast(headShape).merged();
-            return new Operand(value.region(), heads, layout.stride(-2));
-        }
-
-        int start(int head, int row) {
-            return region.base() + heads.offsetOf(head) + row * rowStride;
-        }
-    }
 
     /** Appends the command for an {@link Attention} with the given result shape. */
     public static Placed append(Assembly assembly, List<Placed> operands, double scale, int[] shape) {
@@ -106,10 +92,11 @@ public final class AttentionHeads extends ParallelCommand {
         Layout starts = rows.layout()
                 .leading(rows.rank() - 1)
                 .broadcast(target.layout().leading(target.rank() - 1).shape());
-        keys = Operand.of(operands.get(1), headShape);
-        values = Operand.of(operands.get(2), headShape);
-        results = Operand.of(target, headShape);
-        mask = operands.size() > 3 ? Operand.of(operands.get(3), headShape) : null;
+        queries = Heads.of(rows, headShape);
+        keys = Heads.of(operands.get(1), headShape);
+        values = Heads.of(operands.get(2), headShape);
+        results = Heads.of(target, headShape);
+        mask = operands.size() > 3 ? Heads.of(operands.get(3), headShape) : null;
         int keyCount = operands.get(1).extent(-1);
         int queryCount = target.extent(-2);
         Kernels kernels = assembly.kernels();
@@ -117,10 +104,10 @@ public final class AttentionHeads extends ParallelCommand {
         valueShape = new PanelShape(assembly.geometry(), keyCount, target.extent(-1));
         keyPacker = new Packer(keyShape, operands.get(1).layout(), scale, kernels);
         valuePacker = new Packer(valueShape, operands.get(2).layout(), 1, kernels);
-        queries = new StridedRows(kernels, rows.region(), starts, queryCount, keyShape);
+        queryRows = new StridedRows(kernels, rows.region(), starts, queryCount, keyShape);
         int blockRows = Math.clamp(BLOCK / keyCount / Geometry.TILE_ROWS, 4, 16) * Geometry.TILE_ROWS;
         blocks = Split.atMost(queryCount, blockRows, Geometry.TILE_ROWS);
-        scoring = new Tiling(kernels, keyShape, blocks, queries, false);
+        scoring = new Tiling(kernels, keyShape, blocks, queryRows, false);
         mixing = new Tiling(kernels, valueShape, blocks, 0);
         softmax = kernels.get(new KernelSpec.RowSoftmax());
         normalise = kernels.get(new KernelSpec.RowScale());
@@ -139,9 +126,13 @@ public final class AttentionHeads extends ParallelCommand {
     protected void runTask(Frame frame, int task, Scratch scratch) {
         int head = task / bands.count();
         int band = task % bands.count();
+        keys.fetch(frame, scratch, head);
+        values.fetch(frame, scratch, head);
+        queries.fetch(frame, scratch, head);
         float[] packed = scratch.floats(Scratch.Use.RIGHT, Math.addExact(keyShape.size(), valueShape.size()));
-        keyPacker.pack(scratch.loading, keys.region.floats(frame), keys.start(head, 0), packed, 0);
-        valuePacker.pack(scratch.loading, values.region.floats(frame), values.start(head, 0), packed, keyShape.size());
+        keyPacker.pack(scratch.loading, keys.region().floats(frame), keys.start(head, 0), packed, 0);
+        valuePacker.pack(
+                scratch.loading, values.region().floats(frame), values.start(head, 0), packed, keyShape.size());
         Arguments a = scratch.arguments;
         int width = valueShape.geometry().pad(valueShape.columns());
         for (int block = bands.start(band); block < bands.end(band); block++) {
@@ -150,7 +141,7 @@ public final class AttentionHeads extends ParallelCommand {
             a.y.set(packed, 0, 0);
             float[] factors = weigh(frame, scratch, head, row, rows);
             a.y.set(packed, keyShape.size(), 0);
-            a.out.set(results.region.floats(frame), results.start(head, row), results.rowStride);
+            results.point(a.out, frame, head, row);
             Tiling.begin(a, scratch, width);
             mixing.multiplyAll(a, scratch, rows, 0, width);
             // There are fewer results to normalise than weights.
@@ -171,15 +162,15 @@ public final class AttentionHeads extends ParallelCommand {
         a.out.set(scores, 0, stride);
         Tiling.begin(a, scratch, count);
         if (mask != null) {
-            a.z.set(mask.region.floats(frame), mask.start(head, row), mask.rowStride);
-            if (mask.rowStride == 0 && admitsAny(a.z, count)) {
+            mask.point(a.z, frame, head, row);
+            if (a.z.stride == 0 && admitsAny(a.z, count)) {
                 a.start.follow(a.z, false);
             } else {
                 a.adds = true;
             }
         }
         for (int chunk = 0; chunk < keyShape.chunks().count(); chunk++) {
-            scoring.load(frame, scratch, queries, head, row, rows, chunk);
+            scoring.load(frame, scratch, queryRows, head, row, rows, chunk);
             a.y.offset = keyShape.start(chunk, 0);
             a.gap = keyShape.gap();
             scoring.multiply(a, rows, chunk, count);
