@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tensite.Tensor;
 import dev.tensite.core.trace.Term;
 import dev.tensite.cpu.kernel.Kernels;
+import dev.tensite.program.Fold;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
@@ -112,6 +113,14 @@ class ConvolutionTest {
             return List.of(left.add(shuffled.slice(1, 18, 36)).moveAxis(1, 3));
         });
         assertThat(example.assertAgrees(site, 2e-6).kernels).containsOnlyOnce("copy");
+    }
+
+    /** Rows of few channels are joined, as far as a divisor of their number allows. */
+    @ParameterizedTest
+    @ValueSource(ints = {257, 600, 12_001})
+    void globalPoolsOfFewChannelsAgree(int positions) {
+        Example.of(6, new int[] {2, positions, 5}, (x, _) -> List.of(x.mean(1), x.reduce(Fold.MAX, 1)))
+                .assertAgrees(site, 1e-6);
     }
 
     @Test
