@@ -23,7 +23,10 @@ final class Foresight {
     /** A smaller program is cheap to make even in the JVM's interpreter. */
     static final int MIN_NODES = 100;
 
-    /** For the life of a model. This is 300 shapes of a six-layer encoder, which take about a second and 50 MB. */
+    /**
+     * For the life of a model, as the {@link StageCache} counts them. This is nearly 300 shapes of a six-layer encoder, which
+     * take about a second and 50 MB.
+     */
     static final int MAX_NODES = 100_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(Foresight.class);
@@ -33,7 +36,7 @@ final class Foresight {
     private final SequencedSet<List<TensorType>> pending = new LinkedHashSet<>();
     private @Nullable ModelFunction followed;
     private boolean working;
-    private int nodesLeft;
+    private long nodesLeft;
 
     Foresight(Runner runner, int maxNodes) {
         this.runner = runner;
@@ -82,8 +85,9 @@ final class Foresight {
             for (Guess guess = next(0); guess != null; ) {
                 guess = next(runner.prepare(guess.function(), guess.types()));
             }
-        } catch (RuntimeException | LinkageError e) {
-            // The model does not take that shape, or its site or the framework went away. No call depends on this.
+        } catch (RuntimeException | LinkageError | VirtualMachineError e) {
+            // The model or the heap does not take that shape, or the site or the framework went away. No call depends
+            // on this.
             LOG.debug("Stopped preparing shapes ahead", e);
             stop();
         }
@@ -91,7 +95,7 @@ final class Foresight {
 
     private record Guess(ModelFunction function, List<TensorType> types) {}
 
-    private synchronized @Nullable Guess next(int nodesUsed) {
+    private synchronized @Nullable Guess next(long nodesUsed) {
         nodesLeft -= nodesUsed;
         if (nodesLeft > 0 && followed != null && !pending.isEmpty()) {
             return new Guess(followed, pending.removeFirst());

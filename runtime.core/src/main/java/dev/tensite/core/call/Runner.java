@@ -41,8 +41,8 @@ public final class Runner {
         return new Progress(this, function, inputs, call).run();
     }
 
-    /** Caches and prepares a function that is one program, without a call. Returns how many nodes that has added. */
-    int prepare(ModelFunction function, List<TensorType> inputTypes) {
+    /** Caches and prepares a function that is one program, without a call. Returns the room that has taken in the cache. */
+    long prepare(ModelFunction function, List<TensorType> inputTypes) {
         StageCache.Key key = new StageCache.Key(function, inputTypes);
         if (stages.has(key) || !owner.holds().acquire()) {
             return 0;
@@ -50,10 +50,9 @@ public final class Runner {
         try {
             Stage stage = stages.add(key, Tracing.whole(this, function, inputTypes));
             try {
-                Job job = Objects.requireNonNull(stage.job);
-                dispatcher.prepareOnHost(job);
+                dispatcher.prepareOnHost(Objects.requireNonNull(stage.job));
                 scope.settle();
-                return job.program().nodes().size();
+                return StageCache.weight(key, stage);
             } finally {
                 stage.release();
             }

@@ -77,7 +77,8 @@ final class StageCache {
         stages.cleanUp();
     }
 
-    private static long weight(Key key, Stage stage) {
+    /** The room that a stage takes, in nodes. */
+    static long weight(Key key, Stage stage) {
         long read = key.given() instanceof Tensor tensor ? tensor.type().byteSize() / BYTES_PER_NODE : 0;
         return NODES_PER_STAGE + read + (stage.job == null ? 0 : weight(stage.job.program()));
     }

@@ -43,6 +43,14 @@ final class RunnerTest {
     }
 
     @Test
+    void aShapePreparedAheadCountsForAllThatItTakesInTheCache() {
+        ModelFunction table = (trace, in) -> List.of(in.getFirst().add(trace.constant(Tensor.of(new float[4096]))));
+
+        // Guesses that were counted as one node each would push the shapes in use out of the cache.
+        assertThat(runner.prepare(table, List.of(vector(1).type()))).isGreaterThan(32);
+    }
+
+    @Test
     void anInputThatIsReadJoinsTheKey() {
         ModelFunction head = (trace, in) -> {
             traces.incrementAndGet();
