@@ -40,10 +40,10 @@ public sealed interface KernelSpec {
 
     /**
      * A block of a matrix product, with a whole number of register tiles each way: {@code out = start + x * y}, plus z if
-     * {@code adds}; z may be out. Results are clamped if the arguments say so, unless the tile is {@link #isSpecial}
-     * and not {@code clamping}. The
-     * rows of y are dealt in turn to {@link Geometry#streams} streams that lie {@code gap} apart, and {@code depth} is a
-     * positive multiple of that number. A stream holds one dense panel after another, each as wide as the tile.
+     * {@code adds}; z may be out. Results are clamped if the arguments say so, unless the tile is {@link #isSpecial} and not
+     * {@code clamping}. The rows of y are dealt in turn to {@link Geometry#streams} streams that lie {@code gap} apart, and
+     * {@code depth} is a positive multiple of that number. A stream holds one dense panel after another, each as wide as the
+     * tile.
      *
      * @param stride 0 for a kernel that takes any {@code x.stride}, or the only one that it takes. Knowing it saves a sixth
      *     of the instructions, which counts when another thread shares the core

@@ -2,7 +2,6 @@ package dev.tensite.cpu.kernel;
 
 /** The meaning of each {@link MapOp} for one element. */
 public final class Scalars {
-
     /** A function of up to three floats. */
     @FunctionalInterface
     public interface Function {

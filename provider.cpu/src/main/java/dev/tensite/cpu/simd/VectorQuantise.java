@@ -19,9 +19,6 @@ final class VectorQuantise implements Kernel {
             // Most calls of the warm-up end here, before they can box a vector.
             return;
         }
-        if (a.rows == 0) {
-            return;
-        }
         float[] out = a.out.floats;
         float[] x = a.x.floats;
         float[] numbers = a.y.floats;

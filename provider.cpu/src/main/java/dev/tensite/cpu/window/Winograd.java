@@ -179,10 +179,7 @@ final class Winograd extends ParallelCommand {
         }
     }
 
-    /**
-     * The transforms subtract an infinite input from itself,  so results that are not
-     * finite are summed directly.
-     */
+    /** The transforms subtract an infinite input from itself, so results that are not finite are summed directly. */
     private void repair(Frame frame, Block tile, int patch, int row, int count, int column, int width) {
         for (int position = 0; position < count; position++) {
             for (int filter = column; filter < column + width; filter++) {
