@@ -27,7 +27,7 @@ final class TileWriter {
     /** How many rows' factors fit the registers that the sums and a row of the panel leave. */
     private final int factorsAtOnce;
 
-    /** Whether the tile is so large that a barrier in every term costs next to nothing. */
+    /** Whether the tile is so large that a barrier every few rows costs next to nothing. */
     private final boolean fenced;
 
     private final Rows x;
@@ -139,7 +139,8 @@ final class TileWriter {
         }
         if (vectors == 1) {
             code.finishArithmetic(k, factors);
-        } else if (fenced && term < STREAMS - 1) {
+        } else if (term < STREAMS - 1) {
+            // The bounds checks would do as a barrier, but they take another form, or none, in some JVMs.
             code.finishArithmetic(k);
         }
     }
