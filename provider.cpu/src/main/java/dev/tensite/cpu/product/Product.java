@@ -17,6 +17,9 @@ public final class Product extends ParallelCommand {
      */
     public record Batches(int count, int rows, boolean sideBySide) {}
 
+    /** The widths of layers are mostly multiples of this, and few lengths are. */
+    private static final int USUAL_STRIDES = 64;
+
     private final Left left;
     private final Panels right;
     private final Batches batches;
@@ -43,7 +46,11 @@ public final class Product extends ParallelCommand {
         chunks = shape.chunks().count();
 
         blocking = Blocking.of(batches.rows, right, !left.isInPlace(), batches.count, assembly.threads());
-        tiling = new Tiling(assembly.kernels(), shape, blocking.rows(), left, destination.clamps());
+        // Without weights the stride may follow a sequence's length, and a tile for each would use up the special ones.
+        boolean passing = right.isPackedInCall() && left.isInPlace() && left.stride() % USUAL_STRIDES != 0;
+        tiling = passing
+                ? new Tiling(assembly.kernels(), shape, blocking.rows(), 0)
+                : new Tiling(assembly.kernels(), shape, blocking.rows(), left, destination.clamps());
     }
 
     @Override

@@ -39,7 +39,7 @@ public final class Tiling {
         this(kernels, shape, rows, left.isInPlace() ? left.stride() : copyStride(shape), clamps);
     }
 
-    /** The same for a left operand that the caller points at, whose rows are {@code stride} apart; 0 if that varies. It does not clamp. */
+    /** The same for a left operand whose rows are {@code stride} apart; 0 if that varies. */
     public Tiling(Kernels kernels, PanelShape shape, Split rows, int stride) {
         this(kernels, shape, rows, stride, false);
     }
