@@ -5,24 +5,20 @@ import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.program.Ints;
 import dev.tensite.program.Pad;
 import dev.tensite.program.View;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Operations that only rearrange elements. An instance serves commands that all run, so a loop's body has its own. */
+/** Operations that only rearrange elements.  */
 final class Movement {
     /** A shorter axis is not worth keeping innermost. */
     private static final int LONG_AXIS = 8;
 
     private final Assembly assembly;
-
-    // The latest value that a view needed a copy of.
-    private @Nullable Placed copied;
-    private @Nullable Placed copy;
 
     Movement(Assembly assembly) {
         this.assembly = assembly;
@@ -75,12 +71,7 @@ final class Movement {
 
     /** The parts of a split are views of one value, and share a copy. */
     private Placed copyOf(Placed operand, int[] order) {
-        Layout layout = Layout.dense(operand.shape(), order);
-        if (copy == null || !operand.equals(copied) || !copy.layout().equals(layout)) {
-            copied = operand;
-            copy = Pipelines.rearrange(assembly, operand, order);
-        }
-        return copy;
+        return assembly.once(List.of(operand, Ints.of(order)), () -> Pipelines.rearrange(assembly, operand, order));
     }
 
     Placed concat(int axis, List<Placed> parts, int[] shape) {

@@ -123,8 +123,7 @@ public final class Translator {
             assembly.workFor(node);
             List<Placed> operands = lookUp(node.inputs(), values);
             List<Placed> results = node.operation() instanceof Loop loop
-                    ? new Loops(assembly, loop)
-                            .append(node, operands, given -> new Translator(assembly).inline(loop.body(), given))
+                    ? new Loops(assembly, loop).append(node, operands, given -> inline(loop.body(), given))
                     : List.of(compute(node, operands));
             for (int i = 0; i < results.size(); i++) {
                 values[node.outputs().get(i).id()] = results.get(i);
