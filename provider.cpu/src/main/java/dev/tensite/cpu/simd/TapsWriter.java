@@ -101,9 +101,10 @@ final class TapsWriter {
         for (Lanes.Variable[] row : sums) {
             for (int vector = 0; vector < row.length; vector++) {
                 Lanes value = load(x, at.plus(vector * LANES));
+                // The compiler knows the class of a loaded vector, and so inlines a call on it; not so for a sum.
                 Lanes sum = switch (spec.op()) {
-                    case MAX -> row[vector].max(value);
-                    case ADD -> row[vector].plus(value);
+                    case MAX -> value.max(row[vector]);
+                    case ADD -> value.plus(row[vector]);
                     default -> weights[vector].fma(value, row[vector]);
                 };
                 code.set(row[vector], sum);

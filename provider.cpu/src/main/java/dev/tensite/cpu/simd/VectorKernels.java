@@ -51,7 +51,7 @@ public final class VectorKernels implements VectorSource {
                 Inliner.kernel(VectorMapping.class, mapping, VectorMath.of(mapping.op()));
             case KernelSpec.Quantise _ -> Inliner.kernel(VectorQuantise.class, spec);
             case KernelSpec.Fill _ -> StripWriter.fill();
-            case KernelSpec.Transpose _ -> StripWriter.transpose();
+            case KernelSpec.Transpose _ -> TransposeWriter.kernel();
             case KernelSpec.Blend _ -> TapsWriter.blend();
             case KernelSpec.Strip strip -> StripWriter.kernel(strip);
             case KernelSpec.Tile tile -> TileWriter.kernel(tile);
