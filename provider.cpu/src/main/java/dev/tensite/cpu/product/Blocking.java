@@ -32,6 +32,9 @@ record Blocking(Split rows, Split columns, boolean downwards) {
     /** With this many rows to itself, a thread had better read all weights than the other threads' rows. */
     private static final int OWN_ROWS = 32;
 
+    /** The same for weights that are {@link #RESIDENT}. */
+    private static final int OWN_ROWS_IF_SMALL = 8;
+
     /** From this many bands for each thread on, one more or less does not matter. */
     private static final int MANY_BANDS = 8;
 
@@ -45,8 +48,13 @@ record Blocking(Split rows, Split columns, boolean downwards) {
         int width = shape.panelWidth();
         int sharing = Math.ceilDiv(threads, batches);
         boolean ownColumns = right.isPackedInCall() && sharing > 1 && shape.columns() >= 4 * width * sharing;
+        double work = (double) Math.max(rowCount, Geometry.TILE_ROWS) * shape.size();
         Split rows = bands(rowCount, right);
-        if (!ownColumns && rowCount >= sharing * OWN_ROWS && rows.count() < sharing * MANY_BANDS) {
+        int ownRows = shape.size() <= RESIDENT ? OWN_ROWS_IF_SMALL : OWN_ROWS;
+        if (!ownColumns
+                && work >= 2 * SMALLEST_TASK
+                && rowCount >= sharing * ownRows
+                && rows.count() < sharing * MANY_BANDS) {
             int pieces = Math.ceilDiv(rows.count(), sharing) * sharing;
             rows = Split.into(rowCount, pieces, pieces == sharing ? 1 : Geometry.TILE_ROWS);
         }
@@ -56,7 +64,7 @@ record Blocking(Split rows, Split columns, boolean downwards) {
         int widest = right.isPackedByTasks() ? Tiling.GROUP / shape.chunks().step() : Integer.MAX_VALUE;
         int strips = Split.atMost(shape.columns(), Math.min(results / rows.size(0), widest), width)
                 .count();
-        double work = (double) Math.max(rowCount, Geometry.TILE_ROWS) * shape.size();
+
         int wanted = threads == 1 ? 1 : Math.ceilDiv((copied && !single ? 2 : TASKS_PER_THREAD) * threads, batches);
         wanted = (int) Math.min(wanted, work / SMALLEST_TASK);
         strips = Math.max(strips, Math.ceilDiv(wanted, rows.count()));
