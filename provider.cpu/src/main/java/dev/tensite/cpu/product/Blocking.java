@@ -50,11 +50,8 @@ record Blocking(Split rows, Split columns, boolean downwards) {
         boolean ownColumns = right.isPackedInCall() && sharing > 1 && shape.columns() >= 4 * width * sharing;
         double work = (double) Math.max(rowCount, Geometry.TILE_ROWS) * shape.size();
         Split rows = bands(rowCount, right);
-        int ownRows = shape.size() <= RESIDENT ? OWN_ROWS_IF_SMALL : OWN_ROWS;
-        if (!ownColumns
-                && work >= 2 * SMALLEST_TASK
-                && rowCount >= sharing * ownRows
-                && rows.count() < sharing * MANY_BANDS) {
+        int ownRows = shape.size() <= RESIDENT && work >= 2 * SMALLEST_TASK ? OWN_ROWS_IF_SMALL : OWN_ROWS;
+        if (!ownColumns && rowCount >= sharing * ownRows && rows.count() < sharing * MANY_BANDS) {
             int pieces = Math.ceilDiv(rows.count(), sharing) * sharing;
             rows = Split.into(rowCount, pieces, pieces == sharing ? 1 : Geometry.TILE_ROWS);
         }
