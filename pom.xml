@@ -367,6 +367,8 @@
               <configurationParameters>
                 jqwik.database = ${project.build.directory}/jqwik-database
                 jqwik.reporting.onlyfailures = true
+                junit.jupiter.execution.timeout.default = 10 m
+                junit.jupiter.execution.timeout.mode = disabled_on_debug
               </configurationParameters>
             </properties>
           </configuration>

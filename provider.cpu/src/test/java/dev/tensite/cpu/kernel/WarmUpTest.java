@@ -37,7 +37,12 @@ class WarmUpTest {
         }))) {
             int vectors = GEOMETRY.tileVectors();
             var _ = kernels.tile(6, vectors, 100, false);
-            kernels.tile(6, vectors, 200, false).run(new Arguments());
+            Kernel used = kernels.tile(6, vectors, 200, false);
+            // A call does not wait for the warmer's lock, and leaves its offer to the next.
+            while (made.size() < 2) {
+                used.run(new Arguments());
+                Thread.sleep(1);
+            }
             assertThat(List.of(made.take(), made.take()))
                     .containsExactly(new KernelSpec.Tile(6, vectors), new KernelSpec.Tile(6, vectors, 200, false));
 
