@@ -3,18 +3,16 @@ package dev.tensite.cpu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensite.Tensor;
-import dev.tensite.core.composite.Softmax;
 import dev.tensite.core.trace.Term;
 import dev.tensite.cpu.kernel.Kernels;
 import dev.tensite.site.CallContext;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Matrix products and attention, at sizes that are cut into tasks in different ways. */
+/** Matrix products, at sizes that are cut into tasks in different ways. */
 class ProductTest {
     private final CpuSite site = new CpuSite(Kernels.plain());
 
@@ -47,33 +45,5 @@ class ProductTest {
             Tensor shared = example.runOn(site, CallContext.unobserved()).getFirst();
             assertThat(shared.toFloatArray()).isEqualTo(alone);
         }
-    }
-
-    @Test
-    void layersShareOneMaskOfPaddingAndPosition() {
-        Example example = Example.of(2, new int[] {3, 20, 10}, (x, source) -> {
-            Term position = source.weight(20, 20, 3).add(x.mean(0, 1, 2)).transpose(2, 0, 1);
-            Term padding = x.mean(0, 2).transpose(0, 2, 1);
-            Term state = x;
-            for (int layer = 0; layer < 3; layer++) {
-                Term scores = state.matmul(state.transpose(0, 2, 1)).mul(0.1);
-                state = Softmax.of(padding.add(scores.add(position)), -1).matmul(state);
-            }
-            return List.of(state);
-        });
-        List<String> kernels = example.assertAgrees(site, 1e-5).kernels;
-        assertThat(kernels.subList(kernels.indexOf("attention"), kernels.lastIndexOf("attention") + 1))
-                .containsExactly("attention", "attention", "attention");
-    }
-
-    /** Scores that start from such a mask would be rounded to a thousandth after every term. */
-    @Test
-    void aMaskThatHidesEveryKeyIsAddedLast() {
-        Example example = Example.of(3, new int[] {2, 9, 64}, (x, source) -> {
-            Term scores = x.matmul(source.weight(64, 7)).mul(0.125);
-            Term mask = source.weight(7).mul(0).sub(10_000);
-            return List.of(Softmax.of(scores.add(mask), -1).matmul(source.weight(7, 5)));
-        });
-        assertThat(example.assertAgrees(site, 1e-5).kernels).contains("attention");
     }
 }

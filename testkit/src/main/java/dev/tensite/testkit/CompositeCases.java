@@ -68,6 +68,10 @@ final class CompositeCases {
             });
         }
         chains(table);
+        Tolerance attending = Tolerance.sums(8, 83);
+        table.addAll("attention/hidden keys", attending, given -> hiddenKeys(given, Fill.UNIT));
+        table.addAll(
+                "attention/hidden keys non-finite", attending, given -> hiddenKeys(given, Fill.UNIT.withNonFinite()));
         table.addAll("attention/encoder layer", Tolerance.sums(32, 400), CompositeCases::encoderLayer);
     }
 
@@ -142,6 +146,26 @@ final class CompositeCases {
                         .transpose(0, 2, 1, 3),
                 given.trace().apply(new Attention(scale), queries, sharedKeys, sharedValues),
                 given.trace().apply(new Attention(-scale), queries, keys, values, bias));
+    }
+
+    /** Masks that hide the last keys, or all of them, also from scores and values that are not finite. */
+    private static List<Term> hiddenKeys(Operands given, Fill fill) {
+        int length = 75;
+        Term queries = given.input(F32, fill, 2, length, 8);
+        Term keys = given.input(F32, fill, 2, 8, length);
+        Term values = given.input(F32, Fill.UNIT, 2, length, 5);
+        Term positions = given.trace().iota(length);
+        Term hidden = positions.unsqueeze(1).atMost(positions);
+        Term scores = queries.matmul(keys);
+        Term causal = hidden.select(keys.scalar(Double.NEGATIVE_INFINITY), keys.scalar(0));
+        Term weights = Softmax.of(scores.add(causal), -1);
+        Term guarded = weights.equalTo(weights).not().select(weights.scalar(0), weights);
+        Term replaced = hidden.select(keys.scalar(-Float.MAX_VALUE), queries.matmul(keys));
+        Term anyValues = given.input(F32, fill, 2, length, 5);
+        return List.of(
+                guarded.matmul(values),
+                Softmax.of(replaced, -1).matmul(values),
+                given.trace().apply(new Attention(1, true, true), queries, keys, anyValues, causal));
     }
 
     private static void chains(Table table) {

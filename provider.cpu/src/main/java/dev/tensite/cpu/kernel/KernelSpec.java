@@ -42,15 +42,26 @@ public sealed interface KernelSpec {
      * A block of a matrix product, with a whole number of register tiles each way: {@code out = start + x * y}, plus z if
      * {@code adds}; z may be out. Results are clamped if the arguments say so, unless the tile is {@link #isSpecial} and not
      * {@code clamping}. The rows of y are dealt in turn to {@link Geometry#streams} streams that lie {@code gap} apart, and
-     * {@code depth} is a positive multiple of that number. A stream holds one dense panel after another, each as wide as the
-     * tile.
+     * {@code depth} is a positive multiple of that number. So is {@code extent}, the number of leading rows that count. A
+     * stream holds one dense panel after another, each as wide as the tile.
      *
-     * @param stride 0 for a kernel that takes any {@code x.stride}, or the only one that it takes. Knowing it saves a sixth
-     *     of the instructions, which counts when another thread shares the core
+     * @param stride 0 for a kernel that takes any {@code x.stride}, or the only one that it takes. Knowing it saves some
+     *     instructions, which counts when another thread shares the core
      * @param clamping whether sums are clamped in their registers. That spares a pass over shallow products, but the compiler
      *     needs half as much time and memory again
      */
     record Tile(int rows, int vectors, int stride, boolean clamping) implements KernelSpec {
+        /** The most terms that one call sums: its rows of the left operand then stay in the first-level cache. */
+        public static final int MOST_TERMS = 512;
+
+        public static final int LONGEST_STRIDE = 8192;
+
+        /** The panels of one call take up less than this of each stream. A power of two. */
+        public static final int LONGEST_STREAM = 1 << 16;
+
+        /** Of x and y. The room above it lets the compiler prove that no index overflows. */
+        public static final int LONGEST_ARRAY = Integer.MAX_VALUE - 2 * LONGEST_STREAM;
+
         public Tile(int rows, int vectors) {
             this(rows, vectors, 0, false);
         }
@@ -145,6 +156,9 @@ public sealed interface KernelSpec {
             return new Taps(op, Math.min(9 / vectors, 6), vectors);
         }
     }
+
+    /** Sets {@code scalar} to the largest absolute value in x, or to NaN if there is one. */
+    record Peak() implements KernelSpec {}
 
     /** Folds each row of x, of any length, into one element of out, starting from {@code scalar}. */
     record RowFold(MapOp op) implements KernelSpec {}

@@ -17,8 +17,6 @@ public final class Kernels implements AutoCloseable {
     /** Each takes the compiler a seventh of a second. */
     private static final int SPECIAL_TILES = 64;
 
-    private static final int LONGEST_STRIDE = 8192;
-
     private final String description;
     private final Geometry geometry;
     private final Function<KernelSpec, Kernel> first;
@@ -108,8 +106,8 @@ public final class Kernels implements AutoCloseable {
      */
     public Kernel tile(int rows, int vectors, int stride, boolean clamping) {
         Kernel general = get(new KernelSpec.Tile(rows, vectors));
-        KernelSpec.Tile tile =
-                new KernelSpec.Tile(rows, vectors, stride > 0 && stride <= LONGEST_STRIDE ? stride : 0, clamping);
+        KernelSpec.Tile tile = new KernelSpec.Tile(
+                rows, vectors, stride > 0 && stride <= KernelSpec.Tile.LONGEST_STRIDE ? stride : 0, clamping);
         if (!tile.isSpecial()) {
             return general;
         }
@@ -155,6 +153,7 @@ public final class Kernels implements AutoCloseable {
         specs.add(new KernelSpec.Transpose());
         specs.add(new KernelSpec.Spread());
         specs.add(new KernelSpec.Collect());
+        specs.add(new KernelSpec.Peak());
         specs.add(new KernelSpec.RowSoftmax());
         specs.add(new KernelSpec.RowScale());
         specs.add(new KernelSpec.RowNorm());

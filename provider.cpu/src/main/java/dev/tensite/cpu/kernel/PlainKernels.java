@@ -26,6 +26,7 @@ final class PlainKernels {
             case KernelSpec.Taps taps when taps.op() == MapOp.MULTIPLY_ADD -> PlainWindows::convolve;
             case KernelSpec.Taps taps -> PlainWindows.pooling(Scalars.of(taps.op()));
             case KernelSpec.RowFold fold -> folding(Scalars.of(fold.op()));
+            case KernelSpec.Peak _ -> PlainKernels::peak;
             case KernelSpec.RowSoftmax _ -> PlainKernels::softmax;
             case KernelSpec.RowScale _ -> PlainKernels::scale;
             case KernelSpec.RowNorm _ -> PlainKernels::normalise;
@@ -79,6 +80,17 @@ final class PlainKernels {
                 a.out.floats[a.out.offset + row * a.out.stride] = result;
             }
         };
+    }
+
+    private static void peak(Arguments a) {
+        int largest = 0;
+        for (int row = 0; row < a.rows; row++) {
+            int at = a.x.offset + row * a.x.stride;
+            for (int i = 0; i < a.columns; i++) {
+                largest = Math.max(largest, Float.floatToRawIntBits(a.x.floats[at + i]) & Integer.MAX_VALUE);
+            }
+        }
+        a.scalar = Float.intBitsToFloat(largest);
     }
 
     private static void softmax(Arguments a) {

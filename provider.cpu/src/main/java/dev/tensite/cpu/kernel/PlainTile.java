@@ -36,7 +36,7 @@ final class PlainTile implements Kernel {
         int panel = a.y.offset + column / width * width * (a.depth / streams) + column % width;
         for (int stream = 0; stream < streams; stream++) {
             int at = panel + stream * a.gap;
-            for (int k = stream; k < a.depth; k += streams, at += width) {
+            for (int k = stream; k < a.extent; k += streams, at += width) {
                 float u = x[upperRow + k];
                 float l = x[lowerRow + k];
                 u0 += u * y[at];

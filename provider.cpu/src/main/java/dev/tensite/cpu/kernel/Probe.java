@@ -13,7 +13,10 @@ public final class Probe {
      */
     private static final int IDLE_CALLS = 300;
 
-    private static final int ELEMENTS = 4096;
+    private static final int ELEMENTS = 8192;
+
+    /** Of a tile's inner loop. With fewer, the compiler keeps the outer loops' variables in registers instead of its own. */
+    private static final int TRIPS = 32;
 
     private final KernelSpec spec;
     private final Kernel kernel;
@@ -55,10 +58,12 @@ public final class Probe {
                 int terms = geometry.streams();
                 arguments.adds = true;
                 arguments.clamps = true;
+                arguments.extent = terms;
                 call(tile.rows(), tile.vectors() * lanes, terms);
                 arguments.adds = false;
                 arguments.clamps = false;
-                call(tile.rows(), 2 * tile.vectors() * lanes, 3 * terms);
+                arguments.extent = TRIPS * terms;
+                call(tile.rows(), 2 * tile.vectors() * lanes, TRIPS * terms);
             }
             case KernelSpec.Direct direct -> {
                 arguments.clamps = true;
@@ -93,6 +98,7 @@ public final class Probe {
                     KernelSpec.Quantise _,
                     KernelSpec.Fill _,
                     KernelSpec.Blend _,
+                    KernelSpec.Peak _,
                     KernelSpec.RowSoftmax _,
                     KernelSpec.RowScale _ -> {
                 call(1, lanes, 0);

@@ -13,6 +13,7 @@ import dev.tensite.core.composite.WithEpilogue;
 import dev.tensite.core.trace.Composite;
 import dev.tensite.core.trace.Trace;
 import dev.tensite.core.trace.WeightScope;
+import dev.tensite.cpu.attention.AttentionHeads;
 import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.memory.Codec;
 import dev.tensite.cpu.memory.Layout;
@@ -23,7 +24,6 @@ import dev.tensite.cpu.pipeline.Expression;
 import dev.tensite.cpu.pipeline.Pipelines;
 import dev.tensite.cpu.pipeline.Translation;
 import dev.tensite.cpu.pipeline.Typed;
-import dev.tensite.cpu.product.AttentionHeads;
 import dev.tensite.cpu.product.MatMuls;
 import dev.tensite.cpu.rows.NormRows;
 import dev.tensite.cpu.rows.Ranking;
@@ -198,7 +198,7 @@ public final class Translator {
             case Sort sort when narrow -> Ranking.append(assembly, sort, first, shape);
             case Softmax softmax when narrow -> SoftmaxRows.append(assembly, first, softmax.axis());
             case LayerNorm norm when narrow -> NormRows.append(assembly, norm, operands);
-            case Attention attention when narrow -> AttentionHeads.append(assembly, operands, attention.scale(), shape);
+            case Attention attention when narrow -> AttentionHeads.append(assembly, attention, operands, shape);
             case Operation other -> product(other, operands, shape, Epilogue.NONE);
         };
     }

@@ -108,6 +108,15 @@ public final class Layout {
         return new Layout(target, repeated, offset);
     }
 
+    /** The opposite of {@link #broadcast}: each axis that only repeats elements gets an extent of 1. */
+    public Layout withoutRepeats() {
+        int[] extents = shape.clone();
+        for (int axis = 0; axis < shape.length; axis++) {
+            extents[axis] = strides[axis] == 0 ? Math.min(shape[axis], 1) : shape[axis];
+        }
+        return new Layout(extents, strides, offset);
+    }
+
     /** The same elements in the same order on as few axes as possible, and at least one. */
     public Layout merged() {
         int[] extents = new int[shape.length + 1];

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Brings strided matrices into the form of a {@link PanelShape}. */
-final class Packer {
+public final class Packer {
     /** The rows of a wider matrix lie on different pages, and are read far faster one after the other. */
     private static final int NARROW = 128;
 
@@ -27,7 +27,7 @@ final class Packer {
      * @param scale what the elements are multiplied by
      * @param kernels null for matrices that are packed once, and so are not worth a vector kernel
      */
-    Packer(PanelShape shape, Layout matrices, float scale, @Nullable Kernels kernels) {
+    public Packer(PanelShape shape, Layout matrices, float scale, @Nullable Kernels kernels) {
         this.shape = shape;
         this.scale = scale;
         rowStride = matrices.stride(-2);
@@ -37,7 +37,7 @@ final class Packer {
     }
 
     /** Packs a whole matrix. */
-    void pack(Arguments a, float[] source, int at, float[] target, int base) {
+    public void pack(Arguments a, float[] source, int at, float[] target, int base) {
         for (int chunk = 0; chunk < shape.chunks().count(); chunk++) {
             a.y.set(source, at, 0);
             a.z.set(target, base + shape.start(chunk, 0), shape.gap());

@@ -3,6 +3,7 @@ package dev.tensite.cpu.product;
 import dev.tensite.LimitExceededException;
 import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Geometry;
+import dev.tensite.cpu.kernel.KernelSpec;
 
 /**
  * The packed form of a right operand, in the order in which tiles read it. Its rows are dealt in turn to {@link
@@ -13,11 +14,8 @@ import dev.tensite.cpu.kernel.Geometry;
  * @param chunks how the terms are cut
  */
 public record PanelShape(Geometry geometry, Split chunks, int columns) {
-    /** The most terms that one call of a tile sums: its rows of the left operand then stay in the first-level cache. */
-    static final int MOST_TERMS = 512;
-
     public PanelShape(Geometry geometry, int depth, int columns) {
-        this(geometry, Split.atMost(depth, MOST_TERMS, geometry.streams()), columns);
+        this(geometry, Split.atMost(depth, KernelSpec.Tile.MOST_TERMS, geometry.streams()), columns);
     }
 
     public int depth() {
@@ -39,7 +37,7 @@ public record PanelShape(Geometry geometry, Split chunks, int columns) {
     }
 
     /** The distance between two streams. */
-    int gap() {
+    public int gap() {
         return size() / geometry.streams();
     }
 
@@ -49,7 +47,7 @@ public record PanelShape(Geometry geometry, Split chunks, int columns) {
     }
 
     /** Where in the first stream a chunk of the panel that starts at a column begins. */
-    int start(int chunk, int column) {
+    public int start(int chunk, int column) {
         return (chunks.start(chunk) * geometry.pad(columns) + column * geometry.padTerms(chunks.size(chunk)))
                 / geometry.streams();
     }

@@ -1,5 +1,6 @@
 package dev.tensite.cpu.product;
 
+import dev.tensite.LimitExceededException;
 import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Arguments;
 import dev.tensite.cpu.kernel.Geometry;
@@ -35,7 +36,7 @@ public final class Tiling {
     private final Kernel[] lastPanel = new Kernel[Geometry.TILE_ROWS + 1];
 
     /** For blocks of a left operand whose heights are the pieces of {@code rows}. */
-    Tiling(Kernels kernels, PanelShape shape, Split rows, Left left, boolean clamps) {
+    public Tiling(Kernels kernels, PanelShape shape, Split rows, Left left, boolean clamps) {
         this(kernels, shape, rows, left.isInPlace() ? left.stride() : copyStride(shape), clamps);
     }
 
@@ -73,12 +74,12 @@ public final class Tiling {
     /** Long rows share one stride, and so one kernel. */
     private static int copyStride(PanelShape shape) {
         int terms = shape.chunks().step();
-        return Geometry.spread((terms > SHORT_ROW ? PanelShape.MOST_TERMS : terms)
+        return Geometry.spread((terms > SHORT_ROW ? KernelSpec.Tile.MOST_TERMS : terms)
                 + shape.geometry().lanes());
     }
 
     /** Points {@code x} of the scratch's arguments at a chunk of some rows: where they lie, or else at a copy. */
-    void load(Frame frame, Scratch scratch, Left left, int batch, int row, int rows, int chunk) {
+    public void load(Frame frame, Scratch scratch, Left left, int batch, int row, int rows, int chunk) {
         int first = shape.chunks().start(chunk);
         if (left.isInPlace()) {
             left.point(scratch.arguments.x, frame, batch, row, first);
@@ -114,27 +115,42 @@ public final class Tiling {
      * after them. Changes the arguments.
      */
     public void multiplyAll(Arguments a, Scratch scratch, int rows, int column, int columns) {
+        multiplyFirst(shape.depth(), a, scratch, rows, column, columns);
+    }
+
+    /** The same for sums that end after some terms. */
+    public void multiplyFirst(int terms, Arguments a, Scratch scratch, int rows, int column, int columns) {
         int matrix = a.y.offset;
         a.gap = gap;
-        for (int chunk = 0; chunk < shape.chunks().count(); chunk++) {
+        for (int chunk = 0; shape.chunks().start(chunk) < terms; chunk++) {
             if (chunk > 0) {
                 resume(a, scratch, columns);
                 a.x.offset += shape.chunks().step();
             }
             a.y.offset = matrix + shape.start(chunk, column);
-            multiply(a, rows, chunk, columns);
+            int end = Math.min(terms, shape.chunks().end(chunk));
+            multiply(a, rows, chunk, end - shape.chunks().start(chunk), columns);
         }
     }
 
     /** Makes the next chunk add to the sums so far. */
-    static void resume(Arguments a, Scratch scratch, int columns) {
+    public static void resume(Arguments a, Scratch scratch, int columns) {
         begin(a, scratch, columns);
         a.z.follow(a.out, false);
         a.adds = true;
     }
 
     /** Computes one chunk of a block as a {@link KernelSpec.Tile} does. Of the blocks of the arguments, only y moves. */
-    void multiply(Arguments a, int rows, int chunk, int columns) {
+    public void multiply(Arguments a, int rows, int chunk, int columns) {
+        multiply(a, rows, chunk, shape.chunks().size(chunk), columns);
+    }
+
+    private void multiply(Arguments a, int rows, int chunk, int terms, int columns) {
+        if (Math.max(a.x.floats.length, a.y.floats.length) > KernelSpec.Tile.LONGEST_ARRAY) {
+            throw new LimitExceededException("an operand of a matrix product has more than "
+                    + KernelSpec.Tile.LONGEST_ARRAY + " elements, the limit of the cpu site");
+        }
+        a.extent = shape.geometry().padTerms(terms);
         a.depth = shape.geometry().padTerms(shape.chunks().size(chunk));
         int padded = shape.geometry().pad(columns);
         int done = 0;

@@ -1,4 +1,4 @@
-/** Matrix products on the register tile: packing the right operand, cutting the work into blocks, and attention. */
+/** Matrix products on the register tile: packing the right operand, and cutting the work into blocks. */
 @NullMarked
 package dev.tensite.cpu.product;
 

@@ -75,7 +75,7 @@ final class DirectWriter {
             }
         }
         if (weights.length == 1) {
-            code.finishArithmetic(values, factors);
+            code.finishArithmetic(values, -2 * (term + 1), factors);
         }
     }
 }

@@ -42,9 +42,22 @@ interface Index {
         return times(of(constant));
     }
 
+    default Index masked(int bits) {
+        return with(of(bits), CodeBuilder::iand);
+    }
+
     default Index min(Index other) {
+        return with(other, "min");
+    }
+
+    /** For a value that is from 0 to {@code most} anyway. The compiler then knows that sums with it do not overflow. */
+    default Index within(int most) {
+        return with(of(0), "max").min(of(most));
+    }
+
+    private Index with(Index other, String function) {
         MethodTypeDesc type = MethodTypeDesc.of(ConstantDescs.CD_int, ConstantDescs.CD_int, ConstantDescs.CD_int);
-        return with(other, code -> code.invokestatic(ConstantDescs.CD_Integer, "min", type));
+        return with(other, code -> code.invokestatic(ConstantDescs.CD_Integer, function, type));
     }
 
     private Index with(Index other, Consumer<CodeBuilder> instruction) {

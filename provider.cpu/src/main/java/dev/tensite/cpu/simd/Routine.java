@@ -45,7 +45,6 @@ final class Routine {
     record Rows(int array, Index offset, Index stride) {}
 
     private final CodeBuilder code;
-    private int barriers;
 
     private Routine(CodeBuilder code) {
         this.code = code;
@@ -181,7 +180,6 @@ final class Routine {
 
     /** Counts from {@code from} up to, and not including, {@code end}. */
     void loop(Index from, Index end, int step, Consumer<Index> body) {
-
         Index.Variable counter = let(from);
         Label top = code.newBoundLabel();
         ifLess(counter, end, () -> {
@@ -275,16 +273,12 @@ final class Routine {
      * out of registers, and halve the speed. This is a branch that is never taken: compiled code leaves for the
      * interpreter there, and so must have every variable ready.
      *
-     * @param position something that changes with each trip of the loop, and is not negative
+     * @param position something that changes with each trip of the loop
+     * @param never a value that it does not take, although the compiler cannot tell, and that no other barrier has
+     * @param used vectors that get a further use. A broadcast that has only one is not joined with its load
      */
-    void finishArithmetic(Index position) {
-        finishArithmetic(position, List.of());
-    }
-
-    /** The same with a further use of some vectors. A broadcast that has only one use is not joined with its load. */
-    void finishArithmetic(Index position, List<Lanes> used) {
-        barriers++;
-        unless(Opcode.IF_ICMPNE, position, Index.of(-2 * barriers), () -> {
+    void finishArithmetic(Index position, int never, List<Lanes> used) {
+        unless(Opcode.IF_ICMPNE, position, Index.of(never), () -> {
             code.nop();
             for (Lanes vector : used) {
                 vector.push(code);

@@ -27,7 +27,7 @@ final class TileWriter {
     /** How many rows' factors fit the registers that the sums and a row of the panel leave. */
     private final int factorsAtOnce;
 
-    /** Whether the tile is so large that a barrier every few rows costs next to nothing. */
+    /** Whether the tile leaves so few registers, or has so many, that the compiler needs a barrier every few rows. */
     private final boolean fenced;
 
     private final Rows x;
@@ -36,9 +36,11 @@ final class TileWriter {
     private final Rows start;
     private final Rows out;
     private final Index depth;
+    private final Index extent;
     private final Index gap;
     private final Index columns;
     private final Lanes.Variable[][] sums;
+    private int barriers;
 
     static Kernel kernel(KernelSpec.Tile tile) {
         String name = "Tile" + tile.rows() + "x" + tile.vectors() + (tile.stride() == 0 ? "" : "by" + tile.stride())
@@ -62,18 +64,27 @@ final class TileWriter {
         start = code.rows("start");
         out = code.rows("out");
         depth = code.argument("depth");
+        extent = code.let(code.argument("extent").within(KernelSpec.Tile.MOST_TERMS));
         gap = code.argument("gap");
         columns = code.argument("columns");
         sums = new Lanes.Variable[height][vectors];
     }
 
     private void write() {
-        Index[] rows = new Index[height];
-        Arrays.setAll(rows, row -> code.let(x.stride().times(row)));
-        code.loop(Index.of(0), code.argument("rows"), height, top -> passPanels(rows, top));
+        Index[] streams = new Index[STREAMS];
+        Arrays.setAll(streams, stream -> startAt(y.offset().plus(gap.times(stream))));
+        code.loop(Index.of(0), code.argument("rows"), height, top -> passPanels(streams, top));
         if (!tile.isSpecial()) {
             code.ifSet("clamps", () -> code.loop(Index.of(0), code.argument("rows"), 1, this::clampRow));
         }
+    }
+
+    /**
+     * Once the compiler knows that no sum with a start overflows, it keeps the address in a register, and one index serves
+     * all rows and one all streams.
+     */
+    private Index startAt(Index position) {
+        return code.let(position.within(KernelSpec.Tile.LONGEST_ARRAY));
     }
 
     private void clampRow(Index row) {
@@ -86,18 +97,20 @@ final class TileWriter {
     }
 
     /** A tile's bounds checks cost as much as twenty terms. With the panels in a loop, most are made once for all. */
-    private void passPanels(Index[] rows, Index top) {
-        Index first = code.let(x.offset().plus(top.times(x.stride())));
-        Index end = code.let(first.plus(depth));
-        // The inner loop counts positions in x, and those in y follow from them. A product that overflows cancels out.
-        Index origin = code.let(y.offset().minus(first.times(width / STREAMS)));
-        Index.Variable[] streams = new Index.Variable[STREAMS];
-        Arrays.setAll(streams, stream -> code.let(origin.plus(gap.times(stream))));
+    private void passPanels(Index[] streams, Index top) {
+        Index[] rows = new Index[height];
+        Arrays.setAll(
+                rows,
+                row -> row > 0 && tile.stride() > 0
+                        ? rows[0].plus(row * tile.stride())
+                        : startAt(x.offset().plus(top.plus(row).times(x.stride()))));
+        Index.Variable panel = code.let(Index.of(0));
         code.loop(Index.of(0), columns, width, column -> {
             begin(column);
-            code.loopAtLeastOnce(first, end, STREAMS, k -> {
+            Index first = code.let(panel.masked(KernelSpec.Tile.LONGEST_STREAM - 1));
+            code.loopAtLeastOnce(Index.of(0), extent, STREAMS, k -> {
                 for (int term = 0; term < STREAMS; term++) {
-                    addTerm(rows, k, term, streams[term].plus(k.times(width / STREAMS)));
+                    addTerm(rows, k, term, streams[term].plus(first).plus(k.times(width / STREAMS)));
                 }
             });
             code.ifSet("adds", () -> eachSum(z, top, column, (sum, at) -> code.set(sum, sum.plus(load(z, at)))));
@@ -105,9 +118,7 @@ final class TileWriter {
                 code.clamp(Stream.of(sums).flatMap(Stream::of).toList());
             }
             eachSum(out, top, column, (sum, at) -> code.store(out, at, sum));
-            for (Index.Variable stream : streams) {
-                code.set(stream, stream.plus(depth.times(width / STREAMS)));
-            }
+            code.set(panel, panel.plus(depth.times(width / STREAMS)));
         });
     }
 
@@ -127,9 +138,8 @@ final class TileWriter {
         code.orderLoads();
         List<Lanes> factors = new ArrayList<>();
         for (int row = 0; row < height; row++) {
-            // The compiler puts off the last term's arithmetic, whose results only the next trip needs.
-            if (row > 0 && row % factorsAtOnce == 0 && (fenced || term == STREAMS - 1)) {
-                code.finishArithmetic(k);
+            if (fenced && row > 0 && row % factorsAtOnce == 0) {
+                barrier(k, List.of());
             }
             Lanes factor = code.hold(broadcast(x, rows[row].plus(k).plus(term)));
             factors.add(factor);
@@ -138,11 +148,15 @@ final class TileWriter {
             }
         }
         if (vectors == 1) {
-            code.finishArithmetic(k, factors);
-        } else if (term < STREAMS - 1) {
-            // The bounds checks would do as a barrier, but they take another form, or none, in some JVMs.
-            code.finishArithmetic(k);
+            barrier(k, factors);
+        } else if (fenced && term < STREAMS - 1) {
+            barrier(k, List.of());
         }
+    }
+
+    /** The count of terms is never odd. */
+    private void barrier(Index k, List<Lanes> used) {
+        code.finishArithmetic(k, 2 * barriers++ + 1, used);
     }
 
     /** Visits each sum with its position in a block. */

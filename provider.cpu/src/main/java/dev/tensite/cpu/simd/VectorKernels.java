@@ -61,6 +61,7 @@ public final class VectorKernels implements VectorSource {
             case KernelSpec.Collect _ -> WinogradWriter.collect();
             case KernelSpec.Taps taps -> TapsWriter.kernel(taps);
             case KernelSpec.RowFold fold -> Inliner.kernel(VectorRowFold.class, fold.op());
+            case KernelSpec.Peak _ -> Inliner.kernel(VectorPeak.class, spec);
             case KernelSpec.RowSoftmax _ -> Inliner.kernel(VectorSoftmax.class, spec);
             case KernelSpec.RowScale _ -> Inliner.kernel(VectorRowScale.class, spec);
             case KernelSpec.RowNorm _ -> Inliner.kernel(VectorRowNorm.class, spec);

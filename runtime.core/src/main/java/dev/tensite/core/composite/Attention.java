@@ -12,9 +12,19 @@ import java.util.List;
  * {@code softmax(scale * (queries x keys) + mask) x values}. Operands are queries {@code [..., M, D]}, keys that are
  * already transposed {@code [..., D, N]}, values {@code [..., N, E]} and optionally a mask that broadcasts to the scores
  * without enlarging them. Leading axes broadcast as in {@link MatMul}. Front ends emit the parts; a rewrite forms this.
+ *
+ * @param replaces whether an element of the mask that is at most {@link #REPLACING} takes the place of its score
+ * @param guarded whether weights that are NaN become zero, as they must for a query that sees no key
  */
-public record Attention(double scale) implements Composite {
+public record Attention(double scale, boolean replaces, boolean guarded) implements Composite {
     public static final String ID = "attention";
+
+    /** Adding any usual score to such a number leaves it as it is. */
+    public static final float REPLACING = -0x1p100f;
+
+    public Attention(double scale) {
+        this(scale, false, false);
+    }
 
     @Override
     public String id() {
@@ -36,8 +46,14 @@ public record Attention(double scale) implements Composite {
     @Override
     public Term decompose(List<Term> operands) {
         Term scores = operands.get(0).matmul(operands.get(1)).mul(scale);
-        return Softmax.of(operands.size() > 3 ? scores.add(operands.get(3)) : scores, -1)
+        Term weights = Softmax.of(operands.size() > 3 ? masked(scores, operands.get(3)) : scores, -1);
+        return (guarded ? weights.equalTo(weights).select(weights, weights.scalar(0)) : weights)
                 .matmul(operands.get(2));
+    }
+
+    private Term masked(Term scores, Term mask) {
+        Term sums = scores.add(mask);
+        return replaces ? mask.atMost(mask.scalar(REPLACING)).select(mask, sums) : sums;
     }
 
     @Override

@@ -154,6 +154,36 @@ final class LoweringTest {
     }
 
     @Test
+    void formsAttentionUnderAGuardAgainstNaN() {
+        for (int fill = 0; fill < 2; fill++) {
+            int instead = fill;
+            Program program = lowered(floats(5, 5), x -> {
+                Term weights = Softmax.of(x.matmul(x).add(x.log()), -1);
+                return weights.equalTo(weights)
+                        .not()
+                        .select(x.scalar(instead), weights)
+                        .matmul(x);
+            });
+            assertThat(operations(program).contains("attention")).isEqualTo(fill == 0);
+        }
+    }
+
+    @Test
+    void formsAttentionWhereAHugeNumberReplacesScores() {
+        for (double fill : new double[] {-Float.MAX_VALUE, -10_000}) {
+            Program program = loweredAll(floats(5, 5), x -> {
+                Term hidden = x.lessThan(x.scalar(0.3));
+                return List.of(
+                        Softmax.of(hidden.select(x.scalar(fill), x.matmul(x)), -1)
+                                .matmul(x),
+                        Softmax.of(hidden.select(x.matmul(x).mul(2), x.scalar(fill)), -1)
+                                .matmul(x));
+            });
+            assertThat(operations(program)).filteredOn("attention"::equals).hasSize(fill == -10_000 ? 0 : 2);
+        }
+    }
+
+    @Test
     void foldsScalesAndShiftsIntoOneSetOfConvolutionWeights() {
         Ints ones = Ints.repeat(1, 1);
         Conv conv = new Conv(new Window(Ints.of(3), ones, ones, ones, ones), 1);

@@ -63,7 +63,8 @@ public final class AttentionKernel {
     private record Row(Val query, Val exists, Val largest, Val weight, List<Val> mixed) {}
 
     /** The width is that of keys and values rounded up, and the rank that of the batch. */
-    private record Variant(ElementType type, int width, int rank, boolean masked) implements Routine {
+    private record Variant(ElementType type, int width, int rank, boolean masked, boolean replaces, boolean guarded)
+            implements Routine {
         @Override
         public String name() {
             return "attention";
@@ -118,7 +119,8 @@ public final class AttentionKernel {
         }
         int width = Math.max(Code.WARP, Integer.highestOneBit(2 * Math.max(depth, columns) - 1));
         Grid grid = Grid.of(Shapes.product(blocks, 0, blocks.length));
-        return new Call(new Variant(target.type(), width, rank, masked), grid, arguments);
+        Variant variant = new Variant(target.type(), width, rank, masked, attention.replaces(), attention.guarded());
+        return new Call(variant, grid, arguments);
     }
 
     private AttentionKernel(Code code, Variant variant) {
@@ -221,8 +223,12 @@ public final class AttentionKernel {
             Val exists = key.below(code.integer("key_count"));
             Val score = product.mul(code.parameter("scale", Type.F32));
             if (variant.masked()) {
-                score = score.add(
-                        operand("mask").along(rank, List.of(row.query(), key)).widenedIf(exists.and(row.exists())));
+                Val mask =
+                        operand("mask").along(rank, List.of(row.query(), key)).widenedIf(exists.and(row.exists()));
+                Val sum = score.add(mask);
+                score = variant.replaces()
+                        ? mask.le(mask.like(Attention.REPLACING)).select(mask, sum)
+                        : sum;
             }
             scores.add(exists.select(score, score.like(Double.NEGATIVE_INFINITY)));
         }
@@ -236,13 +242,19 @@ public final class AttentionKernel {
         Val shift = largest.eq(Double.NEGATIVE_INFINITY).select(largest.like(0), largest);
         Val fading = Exponentials.exp(row.largest().sub(shift));
         row.largest().set(largest);
-        row.mixed().forEach(sum -> sum.set(sum.mul(fading)));
+        Val kept = guarded(fading);
+        row.mixed().forEach(sum -> sum.set(sum.mul(kept)));
         row.weight().set(row.weight().mul(fading));
         for (int i = 0; i < scores.size(); i++) {
             Val weight = Exponentials.exp(scores.get(i).sub(shift));
             row.weight().set(row.weight().add(weight));
-            weights.at(i * LANES).store(weight);
+            weights.at(i * LANES).store(guarded(weight));
         }
+    }
+
+    /** Under a guard only the sum of weights keeps a NaN, so the mixed values still show whether they were finite. */
+    private Val guarded(Val weight) {
+        return variant.guarded() ? weight.isNaN().select(weight.like(0), weight) : weight;
     }
 
     private void mix() {
@@ -274,7 +286,9 @@ public final class AttentionKernel {
         for (int i = 0; i < row.mixed().size(); i++) {
             Val column = lane.mul(run).add(i / run * LANES * run + i % run);
             Val exists = row.exists().and(column.below(code.integer("columns")));
-            target.along(rank + 1, column).narrowIf(exists, row.mixed().get(i).div(total));
+            Val sum = row.mixed().get(i);
+            Val result = variant.guarded() ? total.gt(0).select(sum.div(total), sum.mul(0)) : sum.div(total);
+            target.along(rank + 1, column).narrowIf(exists, result);
         }
     }
 

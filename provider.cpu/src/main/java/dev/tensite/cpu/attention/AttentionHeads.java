@@ -1,11 +1,10 @@
-package dev.tensite.cpu.product;
+package dev.tensite.cpu.attention;
 
 import dev.tensite.core.composite.Attention;
 import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.command.ParallelCommand;
 import dev.tensite.cpu.command.Split;
 import dev.tensite.cpu.kernel.Arguments;
-import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.kernel.Geometry;
 import dev.tensite.cpu.kernel.Kernel;
 import dev.tensite.cpu.kernel.KernelSpec;
@@ -16,9 +15,14 @@ import dev.tensite.cpu.memory.Layout;
 import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.memory.Scratch;
 import dev.tensite.cpu.pipeline.Pipelines;
-import java.util.ArrayList;
+import dev.tensite.cpu.product.Left;
+import dev.tensite.cpu.product.Packer;
+import dev.tensite.cpu.product.PanelShape;
+import dev.tensite.cpu.product.StridedRows;
+import dev.tensite.cpu.product.Tiling;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,15 +33,19 @@ public final class AttentionHeads extends ParallelCommand {
     /** Scores in one block. */
     private static final int BLOCK = 4096;
 
-    /** A mask of at most this size, as a start for the sums, costs them no accuracy. */
-    private static final float SLIGHT = 16;
+    /** Exp of a score that lies this far below another is zero in a float. */
+    private static final float VANISHING = 128;
 
+    /** Smaller scores are lost in the rounding when a mask that replaces them is added instead. */
+    private static final float ABSORBED = 0x1p70f;
+
+    private final Attention attention;
     private final Left queryRows;
     private final Heads queries;
     private final Heads keys;
     private final Heads values;
     private final Heads results;
-    private final @Nullable Heads mask;
+    private final @Nullable Mask mask;
     private final PanelShape keyShape;
     private final PanelShape valueShape;
     private final Packer keyPacker;
@@ -46,6 +54,7 @@ public final class AttentionHeads extends ParallelCommand {
     private final Tiling mixing;
     private final Kernel softmax;
     private final Kernel normalise;
+    private final @Nullable Kernel peak;
     private final int heads;
     private final Split blocks;
 
@@ -53,16 +62,16 @@ public final class AttentionHeads extends ParallelCommand {
     private final Split bands;
 
     /** Appends the command for an {@link Attention} with the given result shape. */
-    public static Placed append(Assembly assembly, List<Placed> operands, double scale, int[] shape) {
+    public static Placed append(Assembly assembly, Attention attention, List<Placed> operands, int[] shape) {
         int rank = shape.length;
-        List<Placed> ready = new ArrayList<>(operands);
         Placed queries =
                 Pipelines.unitAlong(assembly, operands.get(0), operands.get(0).rank() - 1);
-        ready.set(0, queries);
-        if (operands.size() > 3) {
-            ready.set(
-                    3,
-                    maskRows(assembly, operands.get(3), shape, operands.get(1).extent(-1)));
+        List<Placed> ready = List.of(queries, operands.get(1), operands.get(2));
+        int[] scores = shape.clone();
+        scores[rank - 1] = operands.get(1).extent(-1);
+        Mask mask = operands.size() > 3 ? Mask.of(assembly, operands.get(3), scores) : null;
+        if (mask != null) {
+            assembly.use(mask.elements().region(), mask.tails().region());
         }
         // Laid out like the queries, the result needs no copy when the heads are joined again.
         int[] order = queries.rank() == rank ? Axes.withLast(queries.layout().order(), rank - 1) : Axes.natural(rank);
@@ -71,21 +80,14 @@ public final class AttentionHeads extends ParallelCommand {
         Placed room = assembly.allocate(queries.type(), padded, order);
         Placed target = room.with(room.layout().slice(rank - 1, 0, shape[rank - 1]));
         ready.forEach(operand -> assembly.use(operand.region()));
-        assembly.add("attention", new AttentionHeads(assembly, ready, (float) scale, target), target.region());
+        assembly.add("attention", new AttentionHeads(assembly, attention, ready, mask, target), target.region());
         return Pipelines.rounded(assembly, target);
     }
 
-    /** The mask in the shape of the scores, with a row's elements side by side. */
-    private static Placed maskRows(Assembly assembly, Placed mask, int[] resultShape, int keyCount) {
-        int[] own = mask.rank() == 0 ? new int[1] : mask.shape();
-        own[own.length - 1] = keyCount;
-        int[] scores = resultShape.clone();
-        scores[scores.length - 1] = keyCount;
-        return Pipelines.unitAlong(assembly, mask.broadcast(own), own.length - 1)
-                .broadcast(scores);
-    }
-
-    private AttentionHeads(Assembly assembly, List<Placed> operands, float scale, Placed target) {
+    private AttentionHeads(
+            Assembly assembly, Attention attention, List<Placed> operands, @Nullable Mask mask, Placed target) {
+        this.attention = attention;
+        this.mask = mask;
         Layout headLayout = target.layout().leading(target.rank() - 2);
         int[] headShape = headLayout.shape();
         Placed rows = operands.getFirst();
@@ -96,13 +98,12 @@ public final class AttentionHeads extends ParallelCommand {
         keys = Heads.of(operands.get(1), headShape);
         values = Heads.of(operands.get(2), headShape);
         results = Heads.of(target, headShape);
-        mask = operands.size() > 3 ? Heads.of(operands.get(3), headShape) : null;
         int keyCount = operands.get(1).extent(-1);
         int queryCount = target.extent(-2);
         Kernels kernels = assembly.kernels();
         keyShape = new PanelShape(assembly.geometry(), operands.get(1).extent(-2), keyCount);
         valueShape = new PanelShape(assembly.geometry(), keyCount, target.extent(-1));
-        keyPacker = new Packer(keyShape, operands.get(1).layout(), scale, kernels);
+        keyPacker = new Packer(keyShape, operands.get(1).layout(), (float) attention.scale(), kernels);
         valuePacker = new Packer(valueShape, operands.get(2).layout(), 1, kernels);
         queryRows = new StridedRows(kernels, rows.region(), starts, queryCount, keyShape);
         int blockRows = Math.clamp(BLOCK / keyCount / Geometry.TILE_ROWS, 4, 16) * Geometry.TILE_ROWS;
@@ -111,6 +112,7 @@ public final class AttentionHeads extends ParallelCommand {
         mixing = new Tiling(kernels, valueShape, blocks, 0);
         softmax = kernels.get(new KernelSpec.RowSoftmax());
         normalise = kernels.get(new KernelSpec.RowScale());
+        peak = mask == null ? null : kernels.get(new KernelSpec.Peak());
         heads = headLayout.size();
         // Every band packs the keys and values anew, so a head is cut only if threads would otherwise be idle.
         int pieces = Math.min(Math.ceilDiv(2 * assembly.threads() - 1, heads), queryCount / 48);
@@ -135,15 +137,30 @@ public final class AttentionHeads extends ParallelCommand {
                 scratch.loading, values.region().floats(frame), values.start(head, 0), packed, keyShape.size());
         Arguments a = scratch.arguments;
         int width = valueShape.geometry().pad(valueShape.columns());
+        int all = keyShape.columns();
+        // Found when a block first needs it.
+        float largest = attention.replaces() ? largestScore(frame, a, head, packed) : -1;
+        boolean overwrites = attention.replaces() && !(largest < ABSORBED);
         for (int block = bands.start(band); block < bands.end(band); block++) {
             int row = blocks.start(block);
             int rows = blocks.size(block);
+            int count = all;
+            int visible = mask == null || overwrites ? all : wholePanels(all - mask.hidden(frame, head, row, rows));
+            if (mask != null && visible < all) {
+                largest = largest < 0 ? largestScore(frame, a, head, packed) : largest;
+                // Two scores differ by twice the largest at most, and as much again covers their rounding.
+                count = 4 * largest + VANISHING < mask.margin(frame, head, row, rows) ? visible : all;
+            }
             a.y.set(packed, 0, 0);
-            float[] factors = weigh(frame, scratch, head, row, rows);
+            score(frame, scratch, head, row, rows, count);
+            if (mask != null && overwrites) {
+                mask.overwrite(a.out, frame, head, row, rows);
+            }
+            float[] factors = weigh(scratch, rows, count);
             a.y.set(packed, keyShape.size(), 0);
             results.point(a.out, frame, head, row);
             Tiling.begin(a, scratch, width);
-            mixing.multiplyAll(a, scratch, rows, 0, width);
+            mixing.multiplyFirst(count, a, scratch, rows, 0, width);
             // There are fewer results to normalise than weights.
             a.z.set(factors, 0, 0);
             a.rows = rows;
@@ -152,22 +169,35 @@ public final class AttentionHeads extends ParallelCommand {
         }
     }
 
-    /** Points {@code x} of the arguments at the softmax of the scores of some queries, and returns the rows' factors. */
-    private float[] weigh(Frame frame, Scratch scratch, int head, int row, int rows) {
+    private int wholePanels(int keyCount) {
+        return Math.ceilDiv(keyCount, keyShape.panelWidth()) * keyShape.panelWidth();
+    }
+
+    /** No score of a head is larger in size. Not finite if some query, key or value is not. */
+    private float largestScore(Frame frame, Arguments a, int head, float[] packed) {
+        queries.point(a.x, frame, head, 0);
+        float query = peak(a, blocks.total(), keyShape.geometry().pad(keyShape.depth()));
+        a.x.set(packed, 0, 0);
+        float key = peak(a, 1, keyShape.size());
+        a.x.set(packed, keyShape.size(), 0);
+        return Float.isFinite(peak(a, 1, valueShape.size())) ? query * key * keyShape.depth() : Float.NaN;
+    }
+
+    private float peak(Arguments a, int rows, int columns) {
+        a.rows = rows;
+        a.columns = columns;
+        Objects.requireNonNull(peak).run(a);
+        return a.scalar;
+    }
+
+    /** Points {@code out} of the arguments at the masked scores of some queries for the first keys. */
+    private void score(Frame frame, Scratch scratch, int head, int row, int rows, int count) {
         Arguments a = scratch.arguments;
-        int count = keyShape.columns();
-        int padded = keyShape.geometry().pad(count);
-        int stride = Geometry.spread(padded);
-        float[] scores = scratch.floats(Scratch.Use.BETWEEN, Math.multiplyExact(rows, stride));
-        a.out.set(scores, 0, stride);
+        int stride = Geometry.spread(keyShape.geometry().pad(keyShape.columns()));
+        a.out.set(scratch.floats(Scratch.Use.BETWEEN, Math.multiplyExact(rows, stride)), 0, stride);
         Tiling.begin(a, scratch, count);
         if (mask != null) {
-            mask.point(a.z, frame, head, row);
-            if (a.z.stride == 0 && admitsAny(a.z, count)) {
-                a.start.follow(a.z, false);
-            } else {
-                a.adds = true;
-            }
+            mask.addTo(a, frame, head, row);
         }
         for (int chunk = 0; chunk < keyShape.chunks().count(); chunk++) {
             scoring.load(frame, scratch, queryRows, head, row, rows, chunk);
@@ -176,24 +206,29 @@ public final class AttentionHeads extends ParallelCommand {
             scoring.multiply(a, rows, chunk, count);
             Tiling.resume(a, scratch, count);
         }
+    }
+
+    /** Turns the scores into weights, points {@code x} of the arguments at them, and returns the rows' factors. */
+    private float[] weigh(Scratch scratch, int rows, int count) {
+        Arguments a = scratch.arguments;
+        float[] scores = a.out.floats;
+        int stride = a.out.stride;
+        int padded = keyShape.geometry().pad(count);
         for (int i = 0; i < rows && count < padded; i++) {
             Arrays.fill(scores, i * stride + count, i * stride + padded, Float.NEGATIVE_INFINITY);
         }
+        float[] factors = scratch.floats(Scratch.Use.TILE, rows);
         a.x.set(scores, 0, stride);
-        a.z.set(scratch.floats(Scratch.Use.TILE, rows), 0, 0);
+        a.z.set(factors, 0, 0);
         a.rows = rows;
         a.columns = padded;
         softmax.run(a);
-        return a.z.floats;
-    }
-
-    /** Whether a row of the mask lets some key through. If so, it does not matter how the other keys' scores round. */
-    private static boolean admitsAny(Block row, int count) {
-        for (int i = 0; i < count; i++) {
-            if (Math.abs(row.floats[row.offset + i]) <= SLIGHT) {
-                return true;
+        for (int i = 0; i < rows && attention.guarded(); i++) {
+            if (Float.isNaN(factors[i])) {
+                Arrays.fill(scores, i * stride, i * stride + padded, 0);
+                factors[i] = 1;
             }
         }
-        return false;
+        return factors;
     }
 }

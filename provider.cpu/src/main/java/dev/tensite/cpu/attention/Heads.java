@@ -1,4 +1,4 @@
-package dev.tensite.cpu.product;
+package dev.tensite.cpu.attention;
 
 import dev.tensite.cpu.kernel.Block;
 import dev.tensite.cpu.memory.Frame;
