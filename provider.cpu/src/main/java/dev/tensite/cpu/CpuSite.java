@@ -5,8 +5,8 @@ import dev.tensite.Tensor;
 import dev.tensite.core.settings.Configurable;
 import dev.tensite.core.settings.Setting;
 import dev.tensite.cpu.command.Assembly;
+import dev.tensite.cpu.command.Command;
 import dev.tensite.cpu.command.Constants;
-import dev.tensite.cpu.command.Script;
 import dev.tensite.cpu.kernel.Kernels;
 import dev.tensite.cpu.lowering.Translator;
 import dev.tensite.cpu.memory.ArenaSize;
@@ -105,13 +105,13 @@ public final class CpuSite implements TensorExecutor, Configurable, WarmUp, Trim
             throw new LimitExceededException("this call needs " + bytes + " bytes of memory, above the limit of "
                     + options.maxCallBytes() + "; use smaller inputs or raise call_memory_mb");
         }
-        Script script = assembly.script();
+        Command script = assembly.script();
         int outputs = program.outputs().size();
         return (inputs, context) -> run(script, arena, inputs, new Tensor[outputs], context, maxThreads);
     }
 
     private List<Tensor> run(
-            Script script,
+            Command script,
             ArenaSize arena,
             List<Tensor> inputs,
             Tensor[] outputs,

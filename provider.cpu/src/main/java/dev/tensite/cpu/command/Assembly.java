@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ public final class Assembly {
     private final Lifetimes lifetimes = new Lifetimes();
     private final List<Script.Line> attaching = new ArrayList<>();
     private List<Script.Line> lines = new ArrayList<>();
+    private Script prologue = new Script(List.of());
     private final Map<Object, Placed> derived = new HashMap<>();
     private @Nullable Node node;
     private int position;
@@ -121,7 +123,7 @@ public final class Assembly {
     public void moveOut(Region region) {
         Function<Frame, float[]> array = _ -> new float[region.size() + Block.SLACK];
         Script.Line first = lines.getFirst();
-        if (region.isUsedFirst() || !(first.command() instanceof ParallelCommand command)) {
+        if (lifetimes.isUsedFirst(region) || !(first.command() instanceof ParallelCommand command)) {
             region.moveOut(attach(array));
             return;
         }
@@ -147,9 +149,37 @@ public final class Assembly {
         return script;
     }
 
-    public Script script() {
+    /**
+     * Takes the commands that {@code body} appends, which come before all others and give the same results in every call.
+     * Those stay in the arena, so a frame that runs this program twice in a row computes them once.
+     */
+    public void prologue(Runnable body) {
+        body.run();
+        prologue = new Script(lines);
+        lines = new ArrayList<>();
+        lifetimes.endPrologue(position);
+    }
+
+    /** Whether a region is written by the {@link #prologue}. */
+    public boolean isKept(Region region) {
+        return lifetimes.isOfPrologue(region);
+    }
+
+    /** All commands as one. */
+    public Command script() {
         lines.addAll(0, attaching);
-        return new Script(lines);
+        Script rest = new Script(lines);
+        Script first = prologue;
+        // Not the script itself, or an idle frame would keep the weights of a closed model alive.
+        Object mark = first.isEmpty() ? null : new Object();
+        return frame -> {
+            if (!Objects.equals(frame.keeps(), mark)) {
+                frame.keep(null);
+                first.run(frame);
+                frame.keep(mark);
+            }
+            rest.run(frame);
+        };
     }
 
     /** Gives every region its place. To be called once, after the last command. */

@@ -22,6 +22,10 @@ public final class Script implements Command {
         this.lines = lines.toArray(new Line[0]);
     }
 
+    boolean isEmpty() {
+        return lines.length == 0;
+    }
+
     @Override
     public void run(Frame frame) {
         CallContext context = frame.context();

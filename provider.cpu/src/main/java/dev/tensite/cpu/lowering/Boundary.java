@@ -51,7 +51,7 @@ final class Boundary {
     void output(int index, Placed value, TensorType type) {
         Placed source = dense(value);
         Region region = source.region();
-        if (!isLarge(type) || !region.isInArena() || region.size() != source.size()) {
+        if (!isLarge(type) || !region.isInArena() || assembly.isKept(region) || region.size() != source.size()) {
             assembly.add("output", frame -> frame.output(index, store(frame, source, type)), region);
             return;
         }

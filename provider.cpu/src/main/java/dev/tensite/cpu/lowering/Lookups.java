@@ -58,13 +58,15 @@ final class Lookups {
         Command command = frame -> {
             long[] given = source.region().longs(frame);
             long[] wrapped = target.region().longs(frame);
+            int from = source.start();
+            int to = target.start();
             for (int i = 0; i < count; i++) {
-                long index = given[source.start() + i];
+                long index = given[from + i];
                 if (index < -extent || index >= extent) {
                     throw new BadRequestException(label + ": index " + index + " is out of range for an axis of extent "
                             + extent + "; indices must be from " + -extent + " to " + (extent - 1));
                 }
-                wrapped[target.start() + i] = index < 0 ? index + extent : index;
+                wrapped[to + i] = index < 0 ? index + extent : index;
             }
         };
         assembly.add("check indices", command, source.region(), target.region());
@@ -72,6 +74,10 @@ final class Lookups {
     }
 
     Placed gather(int axis, Placed operand, Placed indices, int[] shape, String label) {
+        Placed single = singleSlice(axis, operand, indices, shape);
+        if (single != null) {
+            return single;
+        }
         Placed picks = wrap(indices, operand.extent(axis), label);
         // With one axis of indices the result has the operand's axes, and can keep their order in memory.
         boolean sameAxes = indices.rank() == 1;
@@ -93,6 +99,23 @@ final class Lookups {
                 picks.region(),
                 target.region());
         return target;
+    }
+
+    /** One constant index that is in range makes a view, unless the operand is a table that need not be read whole. */
+    private static @Nullable Placed singleSlice(int axis, Placed operand, Placed indices, int[] shape) {
+        Constant constant = indices.region().constant();
+        if (constant == null
+                || constant.type().size() != 1
+                || indices.size() != 1
+                || operand.region().constant() != null) {
+            return null;
+        }
+        long index = constant.tensor().cast(ElementType.INT64).toLongArray()[0];
+        int extent = operand.extent(axis);
+        Layout slice = index < -extent || index >= extent
+                ? null
+                : operand.layout().slice(axis, Math.floorMod(index, extent), 1).reshape(shape);
+        return slice == null ? null : operand.with(slice);
     }
 
     /** Returns null for folding 8- or 16-bit types, which would have to be rounded after each update. */
@@ -178,22 +201,36 @@ final class Lookups {
             long[] indices = picks.region().longs(frame);
             int count = picks.size();
             Object results = target.array(frame);
-            int pick = slices.start(task) % count;
-            int outer = data.layout().offset() + slices.start(task) / count * extent * slice;
-            for (int i = slices.start(task); i < slices.end(task); i++) {
-                int from = outer + (int) indices[picks.start() + pick] * slice;
+            int i = slices.start(task);
+            while (i < slices.end(task)) {
+                int run = Math.min(slices.end(task) - i, count - i % count);
+                int outer = data.layout().offset() + i / count * extent * slice;
+                int pick = picks.start() + i % count;
                 int to = target.base() + i * slice;
-                if (table != null) {
-                    scratch.codec.read(table, data.type(), from, results, to, slice);
-                } else if (slice == 1 && results instanceof float[] floats) {
-                    floats[to] = data.region().floats(frame)[data.region().base() + from];
+                if (table == null && slice == 1 && results instanceof float[] floats) {
+                    pickFloats(
+                            data.region().floats(frame), data.region().base() + outer, indices, pick, floats, to, run);
                 } else {
-                    System.arraycopy(data.region().array(frame), data.region().base() + from, results, to, slice);
+                    for (int k = 0; k < run; k++) {
+                        copy(frame, scratch, outer + (int) indices[pick + k] * slice, results, to + k * slice);
+                    }
                 }
-                if (++pick == count) {
-                    pick = 0;
-                    outer += extent * slice;
-                }
+                i += run;
+            }
+        }
+
+        private static void pickFloats(
+                float[] source, int from, long[] indices, int pick, float[] out, int to, int count) {
+            for (int i = 0; i < count; i++) {
+                out[to + i] = source[from + (int) indices[pick + i]];
+            }
+        }
+
+        private void copy(Frame frame, Scratch scratch, int from, Object results, int to) {
+            if (table != null) {
+                scratch.codec.read(table, data.type(), from, results, to, slice);
+            } else {
+                System.arraycopy(data.region().array(frame), data.region().base() + from, results, to, slice);
             }
         }
     }

@@ -9,11 +9,9 @@ import dev.tensite.program.Ints;
 import dev.tensite.program.Pad;
 import dev.tensite.program.View;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 
-/** Operations that only rearrange elements.  */
+/** Operations that only rearrange elements. */
 final class Movement {
     /** A shorter axis is not worth keeping innermost. */
     private static final int LONG_AXIS = 8;
@@ -72,18 +70,6 @@ final class Movement {
     /** The parts of a split are views of one value, and share a copy. */
     private Placed copyOf(Placed operand, int[] order) {
         return assembly.once(List.of(operand, Ints.of(order)), () -> Pipelines.rearrange(assembly, operand, order));
-    }
-
-    Placed concat(int axis, List<Placed> parts, int[] shape) {
-        Placed largest = Collections.max(parts, Comparator.comparingInt(Placed::size));
-        Placed target =
-                assembly.allocate(largest.type(), shape, largest.layout().order());
-        int done = 0;
-        for (Placed part : parts) {
-            Pipelines.copy(assembly, part, target.with(target.layout().slice(axis, done, part.extent(axis))));
-            done += part.extent(axis);
-        }
-        return target;
     }
 
     Placed pad(Pad pad, Placed operand, Placed filler, int[] shape) {

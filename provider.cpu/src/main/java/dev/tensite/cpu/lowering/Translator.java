@@ -53,6 +53,7 @@ import dev.tensite.program.View;
 import dev.tensite.program.WindowReduce;
 import dev.tensite.program.WrapIndex;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -75,29 +76,45 @@ public final class Translator {
 
     private final Assembly assembly;
     private final Movement movement;
+    private final Concats concats;
     private final Lookups lookups;
     private final Boundary boundary;
 
     private Translator(Assembly assembly) {
         this.assembly = assembly;
         movement = new Movement(assembly);
+        concats = new Concats(assembly);
         lookups = new Lookups(assembly);
         boundary = new Boundary(assembly);
     }
 
     /** Appends commands that read a frame's inputs, compute the program, and set the frame's outputs. */
     public static void translate(Program program, Assembly assembly) {
-        Translator translator = new Translator(assembly);
+        new Translator(assembly).translate(program);
+    }
+
+    private void translate(Program program) {
+        @Nullable Placed[] values = new Placed[program.values().size()];
+        Invariants invariants = new Invariants(program);
+        assembly.prologue(() -> {
+            for (Node node : invariants.nodes()) {
+                int original = invariants.original(node.output()).id();
+                if (original == node.output().id()) {
+                    append(node, values);
+                }
+                values[node.output().id()] = values[original];
+            }
+        });
+        assembly.workFor(null);
         BitSet readOtherwise = readOtherThanByProducts(program);
         List<Placed> inputs = new ArrayList<>();
         for (Value input : program.inputs()) {
-            inputs.add(translator.boundary.input(inputs.size(), input.type(), !readOtherwise.get(input.id())));
+            inputs.add(boundary.input(inputs.size(), input.type(), !readOtherwise.get(input.id())));
         }
-        List<Placed> outputs = translator.inline(program, inputs);
+        List<Placed> outputs = complete(program, inputs, values);
         assembly.workFor(null);
         for (int i = 0; i < outputs.size(); i++) {
-            translator.boundary.output(
-                    i, outputs.get(i), program.outputs().get(i).type());
+            boundary.output(i, outputs.get(i), program.outputs().get(i).type());
         }
     }
 
@@ -115,21 +132,32 @@ public final class Translator {
     }
 
     private List<Placed> inline(Program program, List<Placed> inputs) {
-        @Nullable Placed[] values = new Placed[program.values().size()];
+        return complete(program, inputs, new Placed[program.values().size()]);
+    }
+
+    /** Appends the nodes whose results are not among the values yet. */
+    private List<Placed> complete(Program program, List<Placed> inputs, @Nullable Placed[] values) {
         for (int i = 0; i < inputs.size(); i++) {
             values[program.inputs().get(i).id()] = inputs.get(i);
         }
+        concats.plan(program);
         for (Node node : program.nodes()) {
-            assembly.workFor(node);
-            List<Placed> operands = lookUp(node.inputs(), values);
-            List<Placed> results = node.operation() instanceof Loop loop
-                    ? new Loops(assembly, loop).append(node, operands, given -> inline(loop.body(), given))
-                    : List.of(compute(node, operands));
-            for (int i = 0; i < results.size(); i++) {
-                values[node.outputs().get(i).id()] = results.get(i);
+            if (values[node.outputs().getFirst().id()] == null) {
+                append(node, values);
             }
         }
         return lookUp(program.outputs(), values);
+    }
+
+    private void append(Node node, @Nullable Placed[] values) {
+        assembly.workFor(node);
+        List<Placed> operands = lookUp(node.inputs(), values);
+        List<Placed> results = node.operation() instanceof Loop loop
+                ? new Loops(assembly, loop).append(node, operands, given -> inline(loop.body(), given))
+                : List.of(compute(node, operands));
+        for (int i = 0; i < results.size(); i++) {
+            values[node.outputs().get(i).id()] = results.get(i);
+        }
     }
 
     private static List<Placed> lookUp(List<Value> wanted, @Nullable Placed[] values) {
@@ -177,12 +205,12 @@ public final class Translator {
         Placed first = operands.getFirst();
         boolean narrow = !first.region().isWide();
         return switch (node.operation()) {
-            case Elementwise step -> evaluate(Translation.step(step, typed(operands)), shape);
-            case Chain chain -> evaluate(Translation.chain(chain, typed(operands)), shape);
-            case WithEpilogue fused -> withEpilogue(fused, operands, shape);
+            case Elementwise step -> evaluate(Translation.step(step, typed(operands)), operands, shape);
+            case Chain chain -> evaluate(Translation.chain(chain, typed(operands)), operands, shape);
+            case WithEpilogue fused -> withEpilogue(fused, operands, node.output());
             case View view -> movement.view(view, first);
             case Reshape _ -> movement.reshape(first, shape);
-            case Concat concat -> movement.concat(concat.axis(), operands, shape);
+            case Concat concat -> concats.join(node, concat.axis(), operands);
             case Pad pad -> movement.pad(pad, first, operands.get(1), shape);
             case WrapIndex wrap -> lookups.wrap(first, wrap.extent(), node.label());
             case Gather gather -> lookups.gather(gather.axis(), first, operands.get(1), shape, node.label());
@@ -199,11 +227,12 @@ public final class Translator {
             case Softmax softmax when narrow -> SoftmaxRows.append(assembly, first, softmax.axis());
             case LayerNorm norm when narrow -> NormRows.append(assembly, norm, operands);
             case Attention attention when narrow -> AttentionHeads.append(assembly, attention, operands, shape);
-            case Operation other -> product(other, operands, shape, Epilogue.NONE);
+            case Operation other -> product(other, operands, node.output(), Epilogue.NONE);
         };
     }
 
-    private @Nullable Placed product(Operation operation, List<Placed> operands, int[] shape, Epilogue epilogue) {
+    private @Nullable Placed product(Operation operation, List<Placed> operands, Value result, Epilogue epilogue) {
+        int[] shape = result.type().shape();
         Placed first = operands.getFirst();
         return switch (operation) {
             case MatMul _
@@ -211,13 +240,16 @@ public final class Translator {
                 MatMuls.floats(assembly, first, operands.get(1), shape, epilogue);
             case IntegerMatMul _ -> MatMuls.integers(assembly, operands, shape, epilogue);
             case Conv conv
-            when Convolutions.accepts(conv, first) ->
-                Convolutions.append(assembly, conv, first, operands.get(1), shape, epilogue);
+            when Convolutions.accepts(conv, first) -> {
+                Placed room = Objects.requireNonNullElseGet(
+                        concats.roomFor(result), () -> Convolutions.roomFor(assembly, result.type()));
+                yield Convolutions.append(assembly, conv, first, operands.get(1), room, epilogue);
+            }
             default -> null;
         };
     }
 
-    private @Nullable Placed withEpilogue(WithEpilogue fused, List<Placed> operands, int[] shape) {
+    private @Nullable Placed withEpilogue(WithEpilogue fused, List<Placed> operands, Value result) {
         List<Placed> own = operands.subList(0, fused.anchorInputs());
         List<Typed> others = typed(operands.subList(fused.anchorInputs(), operands.size()));
         Function<Typed, @Nullable Typed> steps = tile -> {
@@ -230,11 +262,21 @@ public final class Translator {
         if (steps.apply(Typed.of(Expression.tile(Codec.isWide(sums)), sums)) == null) {
             return null;
         }
-        return product(fused.anchor(), own, shape, tile -> Objects.requireNonNull(steps.apply(tile)));
+        return product(fused.anchor(), own, result, tile -> Objects.requireNonNull(steps.apply(tile)));
     }
 
-    private @Nullable Placed evaluate(@Nullable Typed result, int[] shape) {
-        return result == null ? null : Pipelines.evaluate(assembly, result.expression(), result.type(), shape);
+    /** Along an axis where all operands repeat, as an expanded mask does, the result is computed once and repeats too. */
+    private @Nullable Placed evaluate(@Nullable Typed result, List<Placed> operands, int[] shape) {
+        if (result == null) {
+            return null;
+        }
+        int[] distinct = new int[shape.length];
+        for (Placed operand : operands) {
+            Layout own = operand.layout().broadcast(shape).withoutRepeats();
+            Arrays.setAll(distinct, axis -> Math.max(distinct[axis], own.extent(axis)));
+        }
+        Placed computed = Pipelines.evaluate(assembly, result.expression(), result.type(), distinct);
+        return Arrays.equals(distinct, shape) ? computed : computed.broadcast(shape);
     }
 
     private static List<Typed> typed(List<Placed> operands) {

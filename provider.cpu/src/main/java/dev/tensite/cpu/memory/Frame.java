@@ -1,6 +1,7 @@
 package dev.tensite.cpu.memory;
 
 import dev.tensite.Tensor;
+import dev.tensite.cpu.kernel.KernelSpec;
 import dev.tensite.cpu.pool.Job;
 import dev.tensite.cpu.pool.Team;
 import dev.tensite.site.CallContext;
@@ -20,6 +21,7 @@ public final class Frame {
     private CallContext context = CallContext.unobserved();
     private int maxThreads = 1;
     private long jobs;
+    private @Nullable Object kept;
 
     /** How many releases of weights this frame has been cleared for. */
     int releases;
@@ -59,24 +61,35 @@ public final class Frame {
         return attached.get(slot);
     }
 
+    /** The mark of the program whose lasting values are in the arena, if any are. */
+    public @Nullable Object keeps() {
+        return kept;
+    }
+
+    public void keep(@Nullable Object mark) {
+        kept = mark;
+    }
+
     /** Makes the arena large enough. It grows in steps, since lengths tend to creep upwards. */
     void reserve(int floatCount, int longCount) {
         if (floats.length < floatCount) {
             int size = grown(floats.length, floatCount);
             floats = new float[0];
+            kept = null;
             forget();
             floats = new float[size];
         }
         if (longs.length < longCount) {
             int size = grown(longs.length, longCount);
             longs = new long[0];
+            kept = null;
             forget();
             longs = new long[size];
         }
     }
 
     private static int grown(int present, int needed) {
-        return Math.max(needed, (int) Math.min(present + present / 4L, Integer.MAX_VALUE - 8));
+        return Math.max(needed, (int) Math.min(present + present / 4L, KernelSpec.Tile.LONGEST_ARRAY));
     }
 
     float[] floats() {

@@ -3,6 +3,7 @@ package dev.tensite.cpu.memory;
 import dev.tensite.LimitExceededException;
 import dev.tensite.core.graph.BufferPlan;
 import dev.tensite.cpu.kernel.Block;
+import dev.tensite.cpu.kernel.KernelSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,10 +18,27 @@ public final class Lifetimes {
 
     static final int LINE = 16;
 
-    private static final long MAX_LENGTH = Integer.MAX_VALUE - 64;
+    private static final long MAX_LENGTH = KernelSpec.Tile.LONGEST_ARRAY - FIRST_ALIGNED - Block.SLACK;
 
     /** In the order of their first use. */
     private final List<Region> regions = new ArrayList<>();
+
+    /** The position of the first command after the prologue. */
+    private int start;
+
+    /** From this position on, commands that use a region of the earlier ones make it last beyond the call. */
+    public void endPrologue(int position) {
+        start = position;
+    }
+
+    public boolean isOfPrologue(Region region) {
+        return region.firstUse >= 0 && region.firstUse < start;
+    }
+
+    /** Whether the first command after the prologue touches a region. */
+    public boolean isUsedFirst(Region region) {
+        return region.firstUse == start;
+    }
 
     /** Notes a use by the command at a position. Positions never decrease. */
     public void touch(Region region, int position) {
@@ -28,14 +46,14 @@ public final class Lifetimes {
             region.firstUse = position;
             regions.add(region);
         }
-        region.lastUse = position;
+        region.lastUse = isOfPrologue(region) ? Integer.MAX_VALUE : position;
     }
 
-    /** The commands from {@code start} to {@code end} repeat, so what they use from outside lives until the end. */
-    public void repeat(int start, int end) {
+    /** The commands from {@code first} to {@code end} repeat, so what they use from outside lives until the end. */
+    public void repeat(int first, int end) {
         for (Region region : regions) {
-            if (region.firstUse < start && region.lastUse >= start) {
-                region.lastUse = end;
+            if (region.firstUse < first && region.lastUse >= first) {
+                region.lastUse = Math.max(region.lastUse, end);
             }
         }
     }

@@ -87,11 +87,6 @@ public final class Region {
         slot = attached;
     }
 
-    /** Whether the first command of the program touches this region of the arena. */
-    public boolean isUsedFirst() {
-        return firstUse == 0;
-    }
-
     public boolean isInArena() {
         return constant == null && !hasArray() && slot < 0;
     }

@@ -21,9 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class Destination {
     private final Geometry geometry;
     private final Region target;
+    private final int offset;
+    private final int stride;
     private final int columns;
     private final @Nullable Placed bias;
     private final @Nullable Placed addend;
+    private final int addendStride;
     private final Ending.Bounds bounds;
     private final boolean clamps;
     private final boolean direct;
@@ -31,7 +34,7 @@ public final class Destination {
 
     /**
      * Makes the destination of the next command, whose sums are rectangles of {@code target} with its axes in the given
-     * order, in which it is dense: the last one as columns, and all others as rows.
+     * order: the last one as columns, which are adjacent, and all others as rows, which are evenly spaced.
      *
      * @param exact whether the command writes floats, and none beyond a rectangle
      * @param read what the command itself reads, and so the result must not overwrite
@@ -40,14 +43,17 @@ public final class Destination {
         geometry = assembly.geometry();
         this.target = target.region();
         columns = target.extent(order[order.length - 1]);
+        offset = target.layout().offset();
+        stride = rowStride(target, order);
         bias = ending.bias();
         addend = ending.addend();
+        addendStride = addend == null ? 0 : rowStride(addend.broadcast(target.shape()), order);
         bounds = ending.bounds();
         clamps = !bounds.equals(Ending.Bounds.NONE);
         direct = exact && !this.target.isWide();
         Listing listing = direct && ending.expression().isTile() ? null : new Listing(assembly, ending.expression());
         List<Region> overwritable = new ArrayList<>();
-        if (addend != null && (listing == null || !listing.reads(addend.region()))) {
+        if (addend != null && addendStride == columns && (listing == null || !listing.reads(addend.region()))) {
             overwritable.add(addend.region());
         }
         if (listing == null) {
@@ -67,7 +73,12 @@ public final class Destination {
             assembly.use(addend.region());
         }
         assembly.use(this.target);
-        this.target.mayOverwrite(overwritable);
+        Pipelines.allowOverwriting(target, overwritable);
+    }
+
+    private static int rowStride(Placed value, int[] order) {
+        Layout rows = value.layout().select(order).leading(order.length - 1).merged();
+        return rows.size() == 1 ? value.extent(order[order.length - 1]) : rows.stride(0);
     }
 
     /** Columns of the result. */
@@ -78,10 +89,10 @@ public final class Destination {
     /** Points {@link Scratch#tile} at room for the sums of a rectangle, with rows of whole vectors. */
     public void open(Frame frame, Scratch scratch, int row, int rows, int column, int width) {
         if (direct) {
-            target.point(scratch.tile, frame, row * columns + column, columns);
+            target.point(scratch.tile, frame, offset + row * stride + column, stride);
         } else {
-            int stride = geometry.pad(width);
-            scratch.tile.set(scratch.floats(Scratch.Use.TILE, rows * stride), 0, stride);
+            int padded = geometry.pad(width);
+            scratch.tile.set(scratch.floats(Scratch.Use.TILE, rows * padded), 0, padded);
         }
     }
 
@@ -97,7 +108,7 @@ public final class Destination {
     /** Points a block at what the command has to add to a rectangle, or returns false if there is nothing. */
     public boolean pointAtAddend(Block block, Frame frame, int row, int column) {
         if (addend != null) {
-            addend.region().point(block, frame, addend.layout().offset() + row * columns + column, columns);
+            addend.region().point(block, frame, addend.layout().offset() + row * addendStride + column, addendStride);
         }
         return addend != null;
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What becomes of a command's results while they are in cache.
  *
  * @param bias one float for each column, which the command starts its sums from
- * @param addend floats that lie as the result does, which the command adds to its sums
+ * @param addend floats in evenly spaced rows like the result's, which the command adds to its sums
  * @param bounds what the command then keeps its sums within
  */
 public record Ending(@Nullable Placed bias, @Nullable Placed addend, Bounds bounds, Expression expression) {
@@ -45,7 +45,7 @@ public record Ending(@Nullable Placed bias, @Nullable Placed addend, Bounds boun
     public Ending withAddend(Placed target, int[] order) {
         Step next = Step.leading(expression, MapOp.ADD);
         if (next != null
-                && next.operand.layout().broadcast(target.shape()).select(order).isRowMajor()) {
+                && isMatrix(next.operand.layout().broadcast(target.shape()).select(order))) {
             return new Ending(bias, next.operand, bounds, next.rest);
         }
         return this;
@@ -65,6 +65,10 @@ public record Ending(@Nullable Placed bias, @Nullable Placed addend, Bounds boun
             }
         }
         return ending;
+    }
+
+    private static boolean isMatrix(Layout layout) {
+        return layout.isUnit(-1) && layout.leading(layout.rank() - 1).merged().rank() == 1;
     }
 
     private static boolean isRow(Layout layout, int columnAxis) {

@@ -95,7 +95,7 @@ public final class Pipelines {
         return listing.toPipeline(target.region(), listing.layouts(target, order));
     }
 
-    private static void allowOverwriting(Placed target, List<Region> operands) {
+    static void allowOverwriting(Placed target, List<Region> operands) {
         if (target.size() == target.region().size()) {
             target.region().mayOverwrite(operands);
         }

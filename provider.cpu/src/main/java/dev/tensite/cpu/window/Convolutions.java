@@ -1,5 +1,6 @@
 package dev.tensite.cpu.window;
 
+import dev.tensite.TensorType;
 import dev.tensite.cpu.command.Assembly;
 import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Layout;
@@ -38,23 +39,28 @@ public final class Convolutions {
     private final Ending ending;
     private final int[] channelsLast;
 
-    private Convolutions(Assembly assembly, Conv conv, Placed weights, int[] shape, Typed result) {
+    private Convolutions(Assembly assembly, Conv conv, Placed weights, Placed target, Typed result) {
         this.assembly = assembly;
         this.conv = conv;
         this.weights = weights;
-        channelsLast = Axes.withLast(shape.length, CHANNELS);
-        target = assembly.allocate(result.type(), shape, channelsLast);
-        ending = Ending.withBias(result.expression(), shape, CHANNELS);
+        this.target = target;
+        channelsLast = Axes.withLast(target.rank(), CHANNELS);
+        ending = Ending.withBias(result.expression(), target.shape(), CHANNELS);
+    }
+
+    /** New room for the result of a convolution. */
+    public static Placed roomFor(Assembly assembly, TensorType result) {
+        return assembly.allocate(result.elementType(), result.shape(), Axes.withLast(result.rank(), CHANNELS));
     }
 
     public static boolean accepts(Conv conv, Placed input) {
         return input.type().isFloat() && !input.region().isWide() && Slide.isModest(conv.window(), input.layout());
     }
 
-    /** A convolution of floats with the given result shape. */
+    /** A convolution of floats into some or all of the channels of such {@linkplain #roomFor room}. */
     public static Placed append(
-            Assembly assembly, Conv conv, Placed input, Placed weights, int[] shape, Epilogue epilogue) {
-        Convolutions lowering = new Convolutions(assembly, conv, weights, shape, epilogue.onFloats(input.type()));
+            Assembly assembly, Conv conv, Placed input, Placed weights, Placed target, Epilogue epilogue) {
+        Convolutions lowering = new Convolutions(assembly, conv, weights, target, epilogue.onFloats(input.type()));
         if (lowering.isChannelwise(input)) {
             lowering.depthwise(input);
         } else if (!lowering.winograd(input) && !lowering.direct(input)) {
