@@ -36,6 +36,33 @@ class RandomWindowTest {
         assertAgree(Kernels.cold(Widths.of(bits)), 18, 4);
     }
 
+    /** Long enough for each of the lines that a dilation interleaves to hold a tile. */
+    @Test
+    void dilatedDepthwiseFiltersAgree() {
+        try (CpuSite site = new CpuSite(Kernels.plain())) {
+            for (int seed = 0; seed < 40; seed++) {
+                Random random = new Random(seed * 7919L);
+                int size = 3 + 2 * random.nextInt(3);
+                int dilation = 2 + random.nextInt(3);
+                int channels = 2 + random.nextInt(150);
+                int margin = size / 2 * dilation;
+                Window window = new Window(
+                        Ints.of(2, size),
+                        Ints.of(1, 1),
+                        Ints.of(dilation, dilation),
+                        Ints.of(1, random.nextInt(margin + 1)),
+                        Ints.of(2, random.nextInt(margin + 1)));
+                int[] shape = {1, channels, 3, 7 * dilation + 2 * margin + random.nextInt(90)};
+                Example example = Example.of(
+                        seed,
+                        shape,
+                        (x, source) -> List.of(
+                                x.trace().apply(new Conv(window, channels), x, source.weight(channels, 1, 2, size))));
+                assertThat(example.assertAgrees(site, 2e-6).kernels).contains("depthwise conv");
+            }
+        }
+    }
+
     private static void assertAgree(Kernels kernels, int count, int tallest) {
         Set<String> ran = new HashSet<>();
         try (CpuSite site = new CpuSite(kernels)) {

@@ -49,9 +49,9 @@ final class ChannelWindow extends ParallelCommand {
     /** Whether there is a kernel that knows the taps along a line, for groups of this many channels and filters. */
     static boolean hasFilter(Slide inner, int group) {
         return KernelSpec.Filter.ALL.contains(new KernelSpec.Filter(inner.size(), inner.step(), group))
-                && inner.dilation() == 1
-                && Math.max(inner.padBefore(), inner.overhang()) <= inner.size() / 2
-                && inner.positions() >= KernelSpec.Filter.POSITIONS
+                && (inner.dilation() == 1 || inner.step() == 1)
+                && Math.max(inner.padBefore(), inner.overhang()) <= inner.size() / 2 * inner.dilation()
+                && inner.positions() / inner.dilation() >= KernelSpec.Filter.POSITIONS
                 && inner.stride() > 0;
     }
 
@@ -64,7 +64,9 @@ final class ChannelWindow extends ParallelCommand {
             Assembly assembly, Placed input, Lines lines, int group, Region weights, Destination destination) {
         Slide inner = lines.inner;
         Slider slider = hasFilter(inner, group)
-                ? new ByLines(assembly.kernels().get(new KernelSpec.Filter(inner.size(), inner.step(), group)))
+                ? new ByLines(
+                        assembly.kernels().get(new KernelSpec.Filter(inner.size(), inner.step(), group)),
+                        inner.dilation())
                 : ByTaps.of(assembly.kernels(), MapOp.MULTIPLY_ADD, inner, destination.columns());
         return new ChannelWindow(assembly, slider, input, lines, group, weights, destination);
     }
@@ -156,20 +158,29 @@ final class ChannelWindow extends ParallelCommand {
         return count;
     }
 
-    /** For the usual filters, whose kernel knows the taps along a line. */
-    private record ByLines(Kernel filter) implements Slider {
+    /** For the usual filters, whose kernel knows the taps along a line. With a dilation, a line is so many in one. */
+    private record ByLines(Kernel filter, int dilation) implements Slider {
         @Override
         public int height() {
-            return KernelSpec.Filter.POSITIONS;
+            return KernelSpec.Filter.POSITIONS * dilation;
         }
 
         @Override
         public void slide(Arguments a, Slide inner, int lineCount, int first, int end) {
+            int start = a.x.offset;
+            int resultStride = a.out.stride;
             a.depth = lineCount;
-            a.first = inner.origin(first);
-            a.extent = inner.extent();
-            a.rows = end - first;
-            filter.run(a);
+            a.x.stride *= dilation;
+            a.out.stride *= dilation;
+            for (int position = first; position < first + dilation; position++) {
+                int phase = Math.floorMod(inner.origin(position), dilation);
+                a.x.offset = start + phase * inner.stride();
+                a.first = Math.floorDiv(inner.origin(position), dilation);
+                a.extent = Math.ceilDiv(inner.extent() - phase, dilation);
+                a.rows = Math.ceilDiv(end - position, dilation);
+                filter.run(a);
+                a.out.offset += resultStride;
+            }
         }
     }
 
