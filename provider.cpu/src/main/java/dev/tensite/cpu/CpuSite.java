@@ -2,6 +2,7 @@ package dev.tensite.cpu;
 
 import dev.tensite.LimitExceededException;
 import dev.tensite.Tensor;
+import dev.tensite.core.rewrite.Lowering;
 import dev.tensite.core.settings.Configurable;
 import dev.tensite.core.settings.Setting;
 import dev.tensite.cpu.command.Assembly;
@@ -70,7 +71,7 @@ public final class CpuSite implements TensorExecutor, Configurable, WarmUp, Trim
     public CpuSite(Kernels kernels) {
         this.kernels = kernels;
         Set<String> operations = new HashSet<>(Operation.PRIMITIVES);
-        operations.addAll(Translator.COMPOSITES);
+        operations.addAll(Lowering.COMPOSITES);
         DeviceIdentity device = DeviceIdentity.of(
                 System.getProperty("os.arch", "unknown") + " processor",
                 "Java " + Runtime.version().feature(),

@@ -50,6 +50,8 @@ public enum MapOp {
     RAMP_GATE(3),
     /** {@code x * y} where x is negative, else x. */
     LEAKY(2),
+    /** {@code x + (y - z) * (y - z)}. */
+    ADD_SQUARE(3),
     /** y where x is not zero, else z. */
     SELECT(3),
 

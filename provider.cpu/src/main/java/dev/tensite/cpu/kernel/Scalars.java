@@ -42,6 +42,7 @@ public final class Scalars {
             case RAMP_GATE -> (x, y, z) -> x * Math.min(Math.max(x * y + z, 0), 1);
             case LEAKY -> (x, y, _) -> x < 0 ? x * y : x;
             case RAISE -> (x, y, _) -> Math.max(x, y);
+            case ADD_SQUARE -> (x, y, z) -> x + (y - z) * (y - z);
             case SELECT -> (x, y, z) -> x == 0 ? z : y;
             case EXPM1 -> (x, _, _) -> (float) Math.expm1(x);
             case LOG -> (x, _, _) -> (float) Math.log(x);

@@ -4,11 +4,11 @@ import dev.tensite.ElementType;
 import dev.tensite.TensorType;
 import dev.tensite.core.composite.Attention;
 import dev.tensite.core.composite.Chain;
-import dev.tensite.core.composite.Gelu;
 import dev.tensite.core.composite.IntegerMatMul;
 import dev.tensite.core.composite.Interpolate;
 import dev.tensite.core.composite.LayerNorm;
 import dev.tensite.core.composite.Softmax;
+import dev.tensite.core.composite.SquaredDeviation;
 import dev.tensite.core.composite.WithEpilogue;
 import dev.tensite.core.trace.Composite;
 import dev.tensite.core.trace.Trace;
@@ -25,6 +25,7 @@ import dev.tensite.cpu.pipeline.Pipelines;
 import dev.tensite.cpu.pipeline.Translation;
 import dev.tensite.cpu.pipeline.Typed;
 import dev.tensite.cpu.product.MatMuls;
+import dev.tensite.cpu.rows.Deviations;
 import dev.tensite.cpu.rows.NormRows;
 import dev.tensite.cpu.rows.Ranking;
 import dev.tensite.cpu.rows.Reductions;
@@ -57,23 +58,11 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Appends the commands of a program to an assembly. */
 public final class Translator {
-    /** The composites that have commands of their own. */
-    public static final Set<String> COMPOSITES = Set.of(
-            Softmax.ID,
-            LayerNorm.ID,
-            Gelu.ID,
-            Attention.ID,
-            IntegerMatMul.ID,
-            Interpolate.ID,
-            Chain.ID,
-            WithEpilogue.ID);
-
     private final Assembly assembly;
     private final Movement movement;
     private final Concats concats;
@@ -226,6 +215,7 @@ public final class Translator {
             case Sort sort when narrow -> Ranking.append(assembly, sort, first, shape);
             case Softmax softmax when narrow -> SoftmaxRows.append(assembly, first, softmax.axis());
             case LayerNorm norm when narrow -> NormRows.append(assembly, norm, operands);
+            case SquaredDeviation _ -> Deviations.append(assembly, first, operands.get(1));
             case Attention attention when narrow -> AttentionHeads.append(assembly, attention, operands, shape);
             case Operation other -> product(other, operands, node.output(), Epilogue.NONE);
         };

@@ -84,6 +84,7 @@ final class VectorMath {
             case RAMP_GATE -> (x, y, z) -> x.mul(clamp(x.mul(y).add(z), all(0), all(1)));
             case LEAKY -> (x, y, _) -> x.blend(x.mul(y), x.lt(all(0)));
             case RAISE -> (x, y, _) -> raise(x, y);
+            case ADD_SQUARE -> (x, y, z) -> x.add(y.sub(z).mul(y.sub(z)));
             case SELECT -> (x, y, z) -> y.blend(z, x.eq(all(0)));
             default -> throw new IllegalArgumentException(op + " has no vector kernel");
         };

@@ -145,7 +145,7 @@ final class AffineFolding {
         return isRow && !Match.same(row, rows) && Shapes.fitsInto(row.type(), rows.type()) ? reader : null;
     }
 
-    private static boolean isFilledWith(Value row, float wanted) {
+    static boolean isFilledWith(Value row, float wanted) {
         Value source = row.producer()
                 .filter(node -> node.operation() instanceof View)
                 .map(node -> node.input(0))

@@ -7,6 +7,7 @@ import dev.tensite.core.composite.IntegerMatMul;
 import dev.tensite.core.composite.Interpolate;
 import dev.tensite.core.composite.LayerNorm;
 import dev.tensite.core.composite.Softmax;
+import dev.tensite.core.composite.SquaredDeviation;
 import dev.tensite.core.composite.WithEpilogue;
 import dev.tensite.core.graph.Uses;
 import dev.tensite.core.trace.Composite;
@@ -27,6 +28,7 @@ public final class Lowering {
             Attention.ID,
             IntegerMatMul.ID,
             Interpolate.ID,
+            SquaredDeviation.ID,
             Chain.ID,
             WithEpilogue.ID);
 
@@ -57,6 +59,9 @@ public final class Lowering {
         Uses uses = new Uses(program);
         Idioms.find(program, operations, uses, edits);
         AffineFolding.find(program, uses, edits);
+        if (operations.contains(SquaredDeviation.ID)) {
+            GroupNormPattern.find(program, uses, edits);
+        }
         if (operations.contains(Attention.ID)) {
             AttentionPattern.find(program, uses, edits);
         }
