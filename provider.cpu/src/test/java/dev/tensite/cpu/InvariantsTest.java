@@ -66,6 +66,23 @@ class InvariantsTest {
     }
 
     @Test
+    void aCopyOfAnExpandedRowCountsInFull() {
+        Example example = Example.of(1, new int[] {200, 1, 800}, (x, source) -> {
+            Term sum = x;
+            for (int layer = 0; layer < 20; layer++) {
+                Term repeated = source.weight(400).broadcastTo(400, 400).transpose(1, 0);
+                sum = sum.add(repeated.reshape(x.shape())).reverse(0);
+            }
+            return List.of(sum);
+        });
+        try (Executable executable =
+                example.prepare(site, PrepareOptions.defaults().withMaxCallBytes(4 << 20))) {
+            assertThat(executable.run(example.inputs(), CallContext.unobserved()))
+                    .hasSize(1);
+        }
+    }
+
+    @Test
     void isNotKeptIfItWouldTakeMuchMoreMemory() {
         Example example = Example.of(
                 1,

@@ -137,20 +137,19 @@ public final class AttentionHeads extends ParallelCommand {
                 scratch.loading, values.region().floats(frame), values.start(head, 0), packed, keyShape.size());
         Arguments a = scratch.arguments;
         int width = valueShape.geometry().pad(valueShape.columns());
-        int all = keyShape.columns();
-        // Found when a block first needs it.
-        float largest = attention.replaces() ? largestScore(frame, a, head, packed) : -1;
+        boolean wantsBound = attention.replaces();
+        for (int block = bands.start(band); block < bands.end(band) && !wantsBound; block++) {
+            wantsBound = visibleKeys(frame, head, block) < keyShape.columns();
+        }
+        float largest = wantsBound ? largestScore(frame, a, head, packed) : Float.POSITIVE_INFINITY;
         boolean overwrites = attention.replaces() && !(largest < ABSORBED);
         for (int block = bands.start(band); block < bands.end(band); block++) {
             int row = blocks.start(block);
             int rows = blocks.size(block);
-            int count = all;
-            int visible = mask == null || overwrites ? all : wholePanels(all - mask.hidden(frame, head, row, rows));
-            if (mask != null && visible < all) {
-                largest = largest < 0 ? largestScore(frame, a, head, packed) : largest;
-                // Two scores differ by twice the largest at most, and as much again covers their rounding.
-                count = 4 * largest + VANISHING < mask.margin(frame, head, row, rows) ? visible : all;
-            }
+            // Two scores differ by twice the largest at most, and as much again covers their rounding.
+            boolean skips =
+                    mask != null && !overwrites && 4 * largest + VANISHING < mask.margin(frame, head, row, rows);
+            int count = skips ? visibleKeys(frame, head, block) : keyShape.columns();
             a.y.set(packed, 0, 0);
             score(frame, scratch, head, row, rows, count);
             if (mask != null && overwrites) {
@@ -169,8 +168,11 @@ public final class AttentionHeads extends ParallelCommand {
         }
     }
 
-    private int wholePanels(int keyCount) {
-        return Math.ceilDiv(keyCount, keyShape.panelWidth()) * keyShape.panelWidth();
+    /** The keys up to the end of the last panel of which some query of a block sees any. */
+    private int visibleKeys(Frame frame, int head, int block) {
+        int hidden = mask == null ? 0 : mask.hidden(frame, head, blocks.start(block), blocks.size(block));
+        int panels = Math.ceilDiv(keyShape.columns() - hidden, keyShape.panelWidth());
+        return Math.min(panels * keyShape.panelWidth(), keyShape.columns());
     }
 
     /** No score of a head is larger in size. Not finite if some query, key or value is not. */

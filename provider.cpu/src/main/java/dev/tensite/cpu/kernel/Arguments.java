@@ -21,9 +21,10 @@ public final class Arguments {
 
     public int outGap;
 
-    /** Along a line: the index under the first window's first tap, and the number of elements. */
+    /** Along a line: the index under the first window's first tap. */
     public int first;
 
+    /** The elements of a line, or the terms of a tile's panel that count. */
     public int extent;
 
     /** Whether {@link #z} is added to the result. */

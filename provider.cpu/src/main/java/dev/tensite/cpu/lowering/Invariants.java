@@ -76,18 +76,18 @@ final class Invariants {
         for (Value value : read) {
             if (originals.containsKey(value) && !counted.get(original(value).id())) {
                 counted.set(original(value).id());
-                bytes += stored(value).type().byteSize();
+                bytes += storedBytes(value);
             }
         }
         return bytes;
     }
 
-    /** A view takes no more memory than what it shows. */
-    private static Value stored(Value value) {
+    /** A view keeps what it shows, or else a copy of that. */
+    private static long storedBytes(Value value) {
         return value.producer()
                 .filter(node -> node.operation() instanceof View || node.operation() instanceof Reshape)
-                .map(node -> stored(node.input(0)))
-                .orElse(value);
+                .map(node -> Math.max(node.input(0).type().byteSize(), storedBytes(node.input(0))))
+                .orElse(value.type().byteSize());
     }
 
     private static long allowedBytes(Program program) {

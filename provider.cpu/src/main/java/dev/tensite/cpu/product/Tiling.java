@@ -12,8 +12,8 @@ import dev.tensite.cpu.memory.Scratch;
 
 /** Covers a block of a product with register tiles, one chunk of terms at a time. */
 public final class Tiling {
-    /** Elements of the panels that stay in the second-level cache while all rows pass them. */
-    static final int GROUP = 49_152;
+    /** Elements of the panels that stay in the second-level cache while all rows pass them in one call. */
+    static final int GROUP = KernelSpec.Tile.LONGEST_STREAM / 4 * 3;
 
     /** So few rows are soon past a group, and then do better with a smaller one. */
     private static final int FEW_ROWS = 32;
