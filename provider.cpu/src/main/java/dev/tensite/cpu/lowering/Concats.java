@@ -35,7 +35,7 @@ final class Concats {
     /** Gives out the rooms for a program. Later joins choose first, since they tend to contain the earlier ones. */
     void plan(Program program) {
         for (Node node : program.nodes().reversed()) {
-            if (!node.operation().equals(new Concat(CHANNELS)) || !joinsConvolutions(node)) {
+            if (!(node.operation() instanceof Concat(int axis)) || axis != CHANNELS || !joinsConvolutions(node)) {
                 continue;
             }
             Placed whole = rooms.computeIfAbsent(node.output(), _ -> roomForWhole(node));

@@ -8,9 +8,9 @@ import dev.tensite.program.Reshape;
 import dev.tensite.program.Value;
 import dev.tensite.program.View;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -26,27 +26,30 @@ final class Invariants {
 
     private final List<Node> nodes = new ArrayList<>();
 
-    /** For the result of each such node, that of the first one that computes the same. */
-    private final IdentityHashMap<Value, Value> originals = new IdentityHashMap<>();
+    /** By the id of such a node's result, that of the first one that computes the same; -1 for other values. */
+    private final int[] originals;
 
     Invariants(Program program) {
-        Map<List<Object>, Value> byDefinition = new HashMap<>();
+        originals = new int[program.values().size()];
+        Arrays.fill(originals, -1);
+        Map<List<Object>, Integer> byDefinition = new HashMap<>();
+        long bytes = 0;
         for (Node node : program.nodes()) {
             if (readsNoInput(node)) {
-                Value original = byDefinition.putIfAbsent(definition(node), node.output());
-                originals.put(node.output(), original == null ? node.output() : original);
+                Value result = node.output();
+                originals[result.id()] = byDefinition.computeIfAbsent(definition(node), _ -> result.id());
+                bytes += storedBytes(result);
                 nodes.add(node);
             }
         }
-        if (!nodes.isEmpty() && keptBytes(program) > allowedBytes(program)) {
+        if (bytes > ANY_PROGRAM_MAY_KEEP && keptBytes(program) > allowedBytes(program)) {
             nodes.clear();
-            originals.clear();
         }
     }
 
     private boolean readsNoInput(Node node) {
         for (Value operand : node.inputs()) {
-            if (operand.constant().isEmpty() && !originals.containsKey(operand)) {
+            if (original(operand) < 0 && operand.constant().isEmpty()) {
                 return false;
             }
         }
@@ -59,7 +62,7 @@ final class Invariants {
         for (Value operand : node.inputs()) {
             Constant constant = operand.constant().orElse(null);
             if (constant == null) {
-                parts.add(original(operand).id());
+                parts.add(original(operand));
             } else {
                 // Weights have an identity. Other constants are small, and made anew wherever they are used.
                 parts.add(constant.scope().isPresent() ? constant : constant.tensor());
@@ -70,12 +73,14 @@ final class Invariants {
 
     private long keptBytes(Program program) {
         List<Value> read = new ArrayList<>(program.outputs());
-        program.nodes().stream().filter(node -> !contains(node)).forEach(node -> read.addAll(node.inputs()));
+        program.nodes().stream()
+                .filter(node -> original(node.outputs().getFirst()) < 0)
+                .forEach(node -> read.addAll(node.inputs()));
         BitSet counted = new BitSet();
         long bytes = 0;
         for (Value value : read) {
-            if (originals.containsKey(value) && !counted.get(original(value).id())) {
-                counted.set(original(value).id());
+            if (original(value) >= 0 && !counted.get(original(value))) {
+                counted.set(original(value));
                 bytes += storedBytes(value);
             }
         }
@@ -104,12 +109,8 @@ final class Invariants {
         return nodes;
     }
 
-    boolean contains(Node node) {
-        return originals.containsKey(node.outputs().getFirst());
-    }
-
-    /** The earliest value that is known to equal this one. */
-    Value original(Value value) {
-        return originals.getOrDefault(value, value);
+    /** The id of the earliest value that equals the result of one of the nodes. */
+    int original(Value value) {
+        return originals[value.id()];
     }
 }

@@ -87,7 +87,7 @@ public final class Translator {
         Invariants invariants = new Invariants(program);
         assembly.prologue(() -> {
             for (Node node : invariants.nodes()) {
-                int original = invariants.original(node.output()).id();
+                int original = invariants.original(node.output());
                 if (original == node.output().id()) {
                     append(node, values);
                 }
