@@ -13,10 +13,7 @@ public final class Probe {
      */
     private static final int IDLE_CALLS = 300;
 
-    private static final int ELEMENTS = 8192;
-
-    /** Of a tile's inner loop. With fewer, the compiler keeps the outer loops' variables in registers instead of its own. */
-    private static final int TRIPS = 32;
+    private static final int ELEMENTS = 4096;
 
     private final KernelSpec spec;
     private final Kernel kernel;
@@ -62,8 +59,8 @@ public final class Probe {
                 call(tile.rows(), tile.vectors() * lanes, terms);
                 arguments.adds = false;
                 arguments.clamps = false;
-                arguments.extent = TRIPS * terms;
-                call(tile.rows(), 2 * tile.vectors() * lanes, TRIPS * terms);
+                arguments.extent = 3 * terms;
+                call(tile.rows(), 2 * tile.vectors() * lanes, 3 * terms);
             }
             case KernelSpec.Direct direct -> {
                 arguments.clamps = true;

@@ -62,12 +62,17 @@ public final class Tiling {
                 lastPanel[height] = kernels.get(new KernelSpec.Tile(height, lastWidth / lanes));
             }
         }
-        // The height that covers most rows gets a kernel of its own, if the product is large enough to repay compiling.
+        // A height with an eighth of the tiles gets a kernel of its own, if the product is large enough to repay
+        // compiling.
         int block = rows.size(0);
-        int height = Math.round((float) block / Math.ceilDiv(block, tileRows));
+        int tiles = Math.ceilDiv(block, tileRows);
         boolean large = shape.size() >= WORTH_A_KERNEL || (long) shape.size() * rows.total() >= MUCH_WORK;
-        if (height >= tileRows - 1) {
-            fullPanel[height] = kernels.tile(height, vectors, large ? stride : 0, clamps);
+        int low = block / tiles;
+        int taller = block - low * tiles;
+        for (int height = Math.max(low, tileRows - 1); height <= low + 1; height++) {
+            if (8 * (height == low ? tiles - taller : taller) > tiles) {
+                fullPanel[height] = kernels.tile(height, vectors, large ? stride : 0, clamps);
+            }
         }
     }
 
