@@ -274,7 +274,7 @@ final class Routine {
      * interpreter there, and so must have every variable ready.
      *
      * @param position something that changes with each trip of the loop
-     * @param never a value that it does not take, although the compiler cannot tell, and that no other barrier has
+     * @param never a value that it does not take, and that no other barrier has. If the compiler can tell, there is none
      * @param used vectors that get a further use. A broadcast that has only one is not joined with its load
      */
     void finishArithmetic(Index position, int never, List<Lanes> used) {

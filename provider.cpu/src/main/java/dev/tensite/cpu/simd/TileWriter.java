@@ -151,6 +151,11 @@ final class TileWriter {
             barrier(k, factors);
         } else if (fenced && term < STREAMS - 1) {
             barrier(k, List.of());
+        } else if (term == 0) {
+            // The compiler removes this one, but only after it has read the loop. Without any branch in a loop, it
+            // inlines
+            // late, which takes twice the memory and leaves the addresses on the stack.
+            code.finishArithmetic(k, -2, List.of());
         }
     }
 
