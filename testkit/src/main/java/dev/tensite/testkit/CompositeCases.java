@@ -8,6 +8,7 @@ import dev.tensite.core.composite.Gelu;
 import dev.tensite.core.composite.Interpolate;
 import dev.tensite.core.composite.LayerNorm;
 import dev.tensite.core.composite.Softmax;
+import dev.tensite.core.composite.SquaredDeviation;
 import dev.tensite.core.trace.Term;
 import dev.tensite.program.Elementwise.Binary;
 import dev.tensite.program.Elementwise.Unary;
@@ -40,6 +41,14 @@ final class CompositeCases {
                         Interpolate.of(x, 1, indices, weights),
                         Interpolate.of(x, 2, indices, weights),
                         Interpolate.of(x.transpose(2, 1, 0), 1, indices, weights));
+            });
+            table.addAll("squared_deviation " + type, Tolerance.sums(4, 301), given -> {
+                Term centres = given.input(type, Fill.UNIT, 2, 19, 1);
+                Term across = given.input(type, Fill.UNIT, 2, 301, 19).transpose(0, 2, 1);
+                Term along = given.input(type, Fill.UNIT.withNonFinite(), 2, 19, 5);
+                return List.of(
+                        given.trace().apply(new SquaredDeviation(), across, centres),
+                        given.trace().apply(new SquaredDeviation(), along, centres));
             });
             for (boolean variant : new boolean[] {false, true}) {
                 layerNorm(table, type, variant);
