@@ -3,9 +3,9 @@ package dev.tensite.cpu.lowering;
 import dev.tensite.ElementType;
 import dev.tensite.core.composite.WithEpilogue;
 import dev.tensite.cpu.command.Assembly;
-import dev.tensite.cpu.memory.Axes;
 import dev.tensite.cpu.memory.Placed;
 import dev.tensite.cpu.pipeline.Pipelines;
+import dev.tensite.cpu.window.Convolutions;
 import dev.tensite.program.Concat;
 import dev.tensite.program.Conv;
 import dev.tensite.program.Node;
@@ -16,7 +16,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Joins values. Where the results of convolutions are joined along their channels, each gets its room in the whole ahead of
@@ -68,8 +67,7 @@ final class Concats {
         if (first != null && liesInOrder(join, first)) {
             return channels(first, 0, join.output());
         }
-        int[] shape = join.output().type().shape();
-        return assembly.allocate(ElementType.FLOAT32, shape, Axes.withLast(shape.length, CHANNELS));
+        return Convolutions.roomFor(assembly, join.output().type());
     }
 
     private boolean liesInOrder(Node join, Placed first) {
@@ -88,10 +86,10 @@ final class Concats {
         return whole.with(whole.layout().slice(CHANNELS, first, value.type().extent(CHANNELS)));
     }
 
-    /** Where the convolution that computes a value should leave it, with its channels last; null for anywhere. */
-    @Nullable
+    /** Where the convolution that computes a value should leave it: in a whole, or else in room of its own. */
     Placed roomFor(Value value) {
-        return rooms.get(value);
+        Placed room = rooms.get(value);
+        return room != null ? room : Convolutions.roomFor(assembly, value.type());
     }
 
     Placed join(Node node, int axis, List<Placed> parts) {

@@ -230,11 +230,8 @@ public final class Translator {
                 MatMuls.floats(assembly, first, operands.get(1), shape, epilogue);
             case IntegerMatMul _ -> MatMuls.integers(assembly, operands, shape, epilogue);
             case Conv conv
-            when Convolutions.accepts(conv, first) -> {
-                Placed room = Objects.requireNonNullElseGet(
-                        concats.roomFor(result), () -> Convolutions.roomFor(assembly, result.type()));
-                yield Convolutions.append(assembly, conv, first, operands.get(1), room, epilogue);
-            }
+            when Convolutions.accepts(conv, first) ->
+                Convolutions.append(assembly, conv, first, operands.get(1), concats.roomFor(result), epilogue);
             default -> null;
         };
     }

@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link SquaredDeviation} of lines that lie side by side. This sums them in parts, and a reduction adds up those. */
 public final class Deviations extends ParallelCommand {
-    /** Positions of few channels are joined to rows of about this width, since kernels pay for each row. */
-    private static final int JOINED_WIDTH = 256;
-
     private static final int ROWS_IN_PART = 64;
 
     private final Placed input;
@@ -49,7 +46,7 @@ public final class Deviations extends ParallelCommand {
         this.centres = centres;
         kernel = assembly.kernels().map(MapOp.ADD_SQUARE);
         channels = input.extent(1);
-        joined = input.layout().stride(2) == channels ? Math.max(1, JOINED_WIDTH / channels) : 1;
+        joined = input.layout().stride(2) == channels ? Math.max(1, Reductions.JOINED_WIDTH / channels) : 1;
         width = assembly.geometry().pad(joined * channels);
         parts = Split.atMost(input.extent(2), ROWS_IN_PART * joined, joined);
         int[] shape = {input.extent(0), channels, parts.count()};

@@ -34,7 +34,9 @@ public final class Reductions {
 
     private static final int LONGEST_COLUMN = 256;
     private static final int WIDEST_STRIP = 1024;
-    private static final int JOINED_WIDTH = 256;
+
+    /** Narrow rows are joined to about this width, since kernels pay for each row. */
+    static final int JOINED_WIDTH = 256;
 
     private Reductions() {}
 
